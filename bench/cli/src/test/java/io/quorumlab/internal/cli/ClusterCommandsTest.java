@@ -149,7 +149,7 @@ class ClusterCommandsTest {
                 .contains("\"sound\":true", "\"protocol\":\"multipaxos\"", "\"torn_tail\":false");
 
         byte[] bytes = Files.readAllBytes(segment);
-        bytes[bytes.length - 512] = 0x5a;
+        bytes[bytes.length - 512] = bytes[512];
         Files.write(segment, bytes);
         assertThat(Invocation.of("inspect", folder).out()).contains("Sound", "recovery will drop it");
         assertThat(Files.mismatch(segment, Files.write(dir.resolve("copy"), bytes)))

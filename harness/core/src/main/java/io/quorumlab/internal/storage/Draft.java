@@ -6,7 +6,7 @@ import java.io.IOException;
 
 /** A file being written under a temporary name. It gets its final name only once it is whole and durable. */
 final class Draft {
-    private static final String SUFFIX = ".tmp";
+    static final String SUFFIX = ".tmp";
 
     /** A sync of the log may have to wait for every dirty page on its device, so few are left to pile up. */
     private static final int SYNC_EVERY_BYTES = 2 << 20;

@@ -15,11 +15,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One file of the log: a header, then frames, then zeros.
+ * One file of the log: a header, then frames, then zeros or what the file held as an earlier segment.
  *
  * <p>A frame starts on a sector boundary, so writing it never touches a sector that holds a durable one. The first byte
  * of each of its sectors is a marker and never payload. So no command, however crafted, can look like the start of a
- * frame, and a sector that a power loss left unwritten is noticed without trusting the checksum.
+ * frame, and a sector that a power loss left unwritten is noticed without trusting the checksum. The markers come from
+ * the segment's number, and a file never has the same ones twice.
  */
 final class Segment implements Closeable {
     static final int SECTOR_BYTES = 512;
@@ -27,8 +28,9 @@ final class Segment implements Closeable {
 
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
     private static final String PREFIX = "log-";
-    private static final byte STARTS = (byte) 0xa5;
-    private static final byte CONTINUES = 0x5a;
+
+    /** So many segments in a row have different markers, none of them zero. */
+    private static final int CYCLE = 127;
 
     /** The marker, the body's length and its checksum. */
     private static final int FRAME_HEADER_BYTES = 1 + 2 * Integer.BYTES;
@@ -38,6 +40,8 @@ final class Segment implements Closeable {
     private final long number;
     private final Folder.File file;
     private final long firstFrameAt;
+    private final byte starts;
+    private final byte continues;
     private Bytes readAhead = Bytes.EMPTY;
     private long readAheadAt;
 
@@ -45,6 +49,8 @@ final class Segment implements Closeable {
         this.number = number;
         this.file = file;
         this.firstFrameAt = sectorAtOrAfter(headerBytes);
+        this.continues = (byte) (number % CYCLE + 1);
+        this.starts = (byte) (continues | 0x80);
     }
 
     /** Makes a durable segment that holds no frame. */
@@ -54,6 +60,23 @@ final class Segment implements Closeable {
         draft.append(header);
         draft.padWithZerosTo(bytes);
         draft.publishAs(name(number));
+        return new Segment(number, folder.open(name(number)), header.length());
+    }
+
+    /** Whether the file of an earlier segment is sure to hold no marker of a later one. */
+    static boolean canReuse(long earlier, long later) {
+        return earlier / CYCLE == later / CYCLE;
+    }
+
+    /** As {@link #create}, but changes only the header and name of a file that {@link #canReuse} allows. */
+    static Segment reuse(Folder folder, String name, Identity owner, long number) throws IOException {
+        Bytes header = FileHeader.encode(owner, name(number));
+        try (Folder.File file = folder.open(name)) {
+            file.write(0, header);
+            file.sync();
+        }
+        folder.rename(name, name(number));
+        folder.sync();
         return new Segment(number, folder.open(name(number)), header.length());
     }
 
@@ -105,13 +128,13 @@ final class Segment implements Closeable {
     /** Writes a frame and syncs it. The file grows if it must. */
     void write(long position, Bytes body) throws IOException {
         byte[] frame = new byte[Math.toIntExact(frameBytes(body.length()))];
-        frame[0] = STARTS;
+        frame[0] = starts;
         INT.set(frame, 1, body.length());
         INT.set(frame, 1 + Integer.BYTES, checksum(position, body));
         int at = FRAME_HEADER_BYTES;
         for (int copied = 0; copied < body.length(); ) {
             if (at % SECTOR_BYTES == 0) {
-                frame[at++] = CONTINUES;
+                frame[at++] = continues;
             }
             int count = Math.min(body.length() - copied, SECTOR_BYTES - at % SECTOR_BYTES);
             body.slice(copied, count).copyTo(frame, at);
@@ -125,7 +148,7 @@ final class Segment implements Closeable {
     /** The body of the frame that starts at {@code position}, or null if no whole and valid one does. */
     @Nullable
     Bytes read(long position) throws IOException {
-        if (!hasMarker(position, STARTS)) {
+        if (!hasMarker(position, starts)) {
             return null;
         }
         ByteBuffer sector = sectorAt(position);
@@ -142,7 +165,7 @@ final class Segment implements Closeable {
         for (int filled = 0; filled < length; ) {
             if (!sector.hasRemaining()) {
                 sectorPosition += SECTOR_BYTES;
-                if (!hasMarker(sectorPosition, CONTINUES)) {
+                if (!hasMarker(sectorPosition, continues)) {
                     return null;
                 }
                 sector = sectorAt(sectorPosition);
@@ -154,9 +177,9 @@ final class Segment implements Closeable {
         return checksum(position, Bytes.wrap(body)) == checksum ? Bytes.wrap(body) : null;
     }
 
-    /** Whether the sector at {@code position} has no marker, or lies beyond the end. */
+    /** Whether the sector at {@code position} has no marker of this segment, or lies beyond the end. */
     boolean isBlankAt(long position) throws IOException {
-        return hasMarker(position, (byte) 0) || readAhead.isEmpty();
+        return !hasMarker(position, starts) && !hasMarker(position, continues);
     }
 
     /** Durably wipes all from {@code position} on, leaving the file at least {@code bytes} long. */

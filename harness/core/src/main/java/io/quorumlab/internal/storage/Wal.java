@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * The write-ahead log, with group commit: while one group of operations is being synced as one frame, the next gathers.
  * A crash keeps a prefix of whole groups, among them all that were reported durable. Used from the node's thread only.
  *
- * <p>A commit costs one write and one sync, into space that already holds zeros. Segments are made and deleted on the
+ * <p>A commit costs one write and one sync, into space that the file already has. Segments are made and released on the
  * other lane, and the log never waits for that: until the next segment is ready, the present one grows.
  */
 public final class Wal {
@@ -25,7 +25,7 @@ public final class Wal {
     private static final int OVERHEAD_BYTES = 32;
 
     private final Disk disk;
-    private final Identity identity;
+    private final FreeSegments free;
     private final int segmentBytes;
     private final LongConsumer onDurable;
     private final Retention retention;
@@ -56,7 +56,7 @@ public final class Wal {
             Retention retention,
             Replay.Tail tail) {
         this.disk = disk;
-        this.identity = identity;
+        this.free = new FreeSegments(identity, segmentBytes);
         this.segmentBytes = segmentBytes;
         this.onDurable = onDurable;
         this.recovered = recovered;
@@ -159,21 +159,17 @@ public final class Wal {
     private void orderSpare() {
         spareOrdered = true;
         long number = segment.number() + 1;
-        disk.submit(
-                Disk.Lane.SNAPSHOT, folder -> Segment.create(folder, identity, number, segmentBytes), s -> spare = s);
+        disk.submit(Disk.Lane.SNAPSHOT, folder -> free.take(folder, number), made -> spare = made);
     }
 
-    private void deleteSegmentsBefore(long needed) {
+    private void releaseSegmentsBefore(long needed) {
         long from = oldestSegment;
         oldestSegment = needed;
-        Disk.Job<Boolean> delete = folder -> {
-            for (long number = from; number < needed; number++) {
-                folder.delete(Segment.name(number));
-            }
-            folder.sync();
+        Disk.Job<Boolean> release = folder -> {
+            free.release(folder, from, needed);
             return true;
         };
-        disk.submit(Disk.Lane.SNAPSHOT, delete, deleted -> {});
+        disk.submit(Disk.Lane.SNAPSHOT, release, released -> {});
     }
 
     /** One group's way to the disk: {@link #run} on the log's lane, then {@link #accept} on the node's thread. */
@@ -208,7 +204,7 @@ public final class Wal {
             position = Segment.after(at, encoder.size());
             durable = through;
             if (written.oldestSegment() > oldestSegment) {
-                deleteSegmentsBefore(written.oldestSegment());
+                releaseSegmentsBefore(written.oldestSegment());
             }
             if (!spareOrdered && position > segmentBytes / 2) {
                 orderSpare();

@@ -190,6 +190,22 @@ class WalTest {
     }
 
     @Test
+    void aReusedFileShowsNoneOfItsOldFramesAndNoTear() throws IOException {
+        Wal wal = bench.openWal(SEGMENT);
+        int reused = 0;
+        // The first frames fill their files, and later ones leave the ends alone, through several cycles of markers.
+        for (int index = 1; index <= 1500; index++) {
+            bench.commit(wal, new LogOp.Adopt(new Snapshot(index - 1, 1)), put(index, index < 60 ? 2200 : 2800));
+            List<Long> segments = Segment.numbersIn(bench.disk.folder());
+            Replay replay = new Replay(bench.disk.folder(), N1, segments);
+            assertThat(replay.recovered().entries()).containsOnlyKeys((long) index);
+            assertThat(replay.isTorn()).as("torn after %d", index).isFalse();
+            reused += bench.read(Segment.name(segments.get(segments.size() - 1)))[SEGMENT - 512] != 0 ? 1 : 0;
+        }
+        assertThat(reused).as("times that the newest file held old frames").isPositive();
+    }
+
+    @Test
     void aMissingSegmentOrAWipedEndOfOneIsDamage() throws IOException {
         Wal wal = bench.openWal(SEGMENT);
         for (int index = 1; index <= 40; index++) {
