@@ -161,6 +161,10 @@ public final class Node<M> implements Server {
     public void endTurn() {
         node.timers().fireDue();
         node.log().reportWrites();
+        if (!node.leader().isLeading() && node.applier().hasWork()) {
+            // A follower syncs the new entries while it applies the old. A leader still has this turn's to add.
+            node.log().flush();
+        }
         int passes = 0;
         do {
             if (++passes > MAX_PASSES) {
