@@ -26,6 +26,7 @@ final class Observers implements NodeObserver {
     private final NodeObserver[] all;
 
     // The events of every message or entry go only to those that listen for them.
+    private final NodeObserver[] writing;
     private final NodeObserver[] wrote;
     private final NodeObserver[] synced;
     private final NodeObserver[] sent;
@@ -39,6 +40,7 @@ final class Observers implements NodeObserver {
         all = observers.stream()
                 .flatMap(each -> Arrays.stream(each instanceof Observers group ? group.all : new NodeObserver[] {each}))
                 .toArray(NodeObserver[]::new);
+        writing = listeningFor("writing");
         wrote = listeningFor("wrote");
         synced = listeningFor("synced");
         sent = listeningFor("sent");
@@ -69,7 +71,7 @@ final class Observers implements NodeObserver {
 
     @Override
     public void writing(LogOp op) {
-        for (NodeObserver each : all) {
+        for (NodeObserver each : writing) {
             each.writing(op);
         }
     }

@@ -4,9 +4,9 @@ import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.spi.Codec;
 import io.quorumlab.spi.Encoder;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +19,8 @@ final class Outbox<M> {
     private final Codec<M> codec;
     private final Peers peers;
     private final DurableLog log;
-    private final List<ArrayDeque<Held<M>>> queues = new ArrayList<>();
+    private final List<Queue<M>> queues = new ArrayList<>();
+    private final Queue<M> own;
     private final List<Held<M>> sentInThisCall = new ArrayList<>();
     private final Encoder encoder = new Encoder(256);
     private long waitingPeers;
@@ -32,8 +33,36 @@ final class Outbox<M> {
         final M message;
         long untilDurable;
 
+        @Nullable
+        Held<M> next;
+
         Held(M message) {
             this.message = message;
+        }
+    }
+
+    /** Linked through the messages, since it seldom holds more than one. */
+    private static final class Queue<M> {
+        @Nullable
+        Held<M> first;
+
+        @Nullable
+        Held<M> last;
+
+        void add(Held<M> held) {
+            if (last == null) {
+                first = held;
+            } else {
+                last.next = held;
+            }
+            last = held;
+        }
+
+        M take() {
+            Held<M> taken = Objects.requireNonNull(first);
+            first = taken.next;
+            last = first == null ? null : last;
+            return taken.message;
         }
     }
 
@@ -42,6 +71,7 @@ final class Outbox<M> {
         this.codec = codec;
         this.peers = peers;
         this.log = log;
+        this.own = queue(self);
     }
 
     void add(int to, M message, boolean early) {
@@ -65,32 +95,33 @@ final class Outbox<M> {
     }
 
     void drop(int peer) {
-        queue(peer).clear();
+        queue(peer).first = null;
+        queue(peer).last = null;
     }
 
     void release() {
         for (int peer = Nodes.first(waitingPeers); peer != Nodes.NONE; peer = Nodes.next(waitingPeers, peer)) {
-            ArrayDeque<Held<M>> queue = queue(peer);
+            Queue<M> queue = queue(peer);
             while (isReady(queue)) {
-                M message = queue.removeFirst().message;
+                M message = queue.take();
                 peers.transmit(peer, message, encode(message));
             }
-            if (queue.isEmpty()) {
+            if (queue.first == null) {
                 waitingPeers = Nodes.without(waitingPeers, peer);
             }
         }
     }
 
     boolean hasOwnMessage() {
-        return isReady(queue(self));
+        return isReady(own);
     }
 
     M takeOwnMessage() {
-        return queue(self).removeFirst().message;
+        return own.take();
     }
 
-    private boolean isReady(ArrayDeque<Held<M>> queue) {
-        Held<M> first = queue.peekFirst();
+    private boolean isReady(Queue<M> queue) {
+        Held<M> first = queue.first;
         return first != null && first.untilDurable <= log.durable();
     }
 
@@ -103,9 +134,9 @@ final class Outbox<M> {
         return lastFrame;
     }
 
-    private ArrayDeque<Held<M>> queue(int node) {
+    private Queue<M> queue(int node) {
         while (queues.size() <= node) {
-            queues.add(new ArrayDeque<>());
+            queues.add(new Queue<>());
         }
         return queues.get(node);
     }

@@ -7,10 +7,14 @@ import java.util.NoSuchElementException;
 /** Virtual time: a heap of actions, ordered by time and then by when they were added. */
 public final class EventQueue implements Scheduler {
 
-    // Three arrays, not a PriorityQueue of records: comparing is most of the work, and this way it follows no pointer.
-    private long[] times = new long[64];
-    private long[] sequences = new long[64];
-    private Runnable[] actions = new Runnable[64];
+    // The heap holds only numbers: moving a reference would cost a barrier and a type check at every level.
+    private long[] times = new long[0];
+    private long[] sequences = new long[0];
+
+    /** Where each one's action is. Past the heap's end are the places that are free. */
+    private int[] places = new int[0];
+
+    private Runnable[] actions = new Runnable[0];
     private int size;
     private long now;
     private long added;
@@ -23,10 +27,10 @@ public final class EventQueue implements Scheduler {
     @Override
     public void at(long nanos, Runnable action) {
         if (size == times.length) {
-            times = Arrays.copyOf(times, 2 * size);
-            sequences = Arrays.copyOf(sequences, 2 * size);
-            actions = Arrays.copyOf(actions, 2 * size);
+            grow();
         }
+        int place = places[size];
+        actions[place] = action;
         long time = Math.max(nanos, now);
         int hole = size++;
         while (hole > 0 && times[(hole - 1) / 2] > time) {
@@ -34,7 +38,7 @@ public final class EventQueue implements Scheduler {
         }
         times[hole] = time;
         sequences[hole] = added++;
-        actions[hole] = action;
+        places[hole] = place;
     }
 
     public int size() {
@@ -52,7 +56,7 @@ public final class EventQueue implements Scheduler {
             throw new NoSuchElementException("no action is scheduled");
         }
         now = times[0];
-        Runnable next = actions[0];
+        int place = places[0];
         int last = --size;
         int hole = 0;
         for (int child = 1; child < size; child = 2 * hole + 1) {
@@ -64,8 +68,21 @@ public final class EventQueue implements Scheduler {
             hole = move(child, hole);
         }
         move(last, hole);
-        actions[last] = () -> {};
+        places[last] = place;
+        Runnable next = actions[place];
+        actions[place] = () -> {};
         next.run();
+    }
+
+    private void grow() {
+        int capacity = 2 * size + 64;
+        times = Arrays.copyOf(times, capacity);
+        sequences = Arrays.copyOf(sequences, capacity);
+        actions = Arrays.copyOf(actions, capacity);
+        places = Arrays.copyOf(places, capacity);
+        for (int place = size; place < capacity; place++) {
+            places[place] = place;
+        }
     }
 
     private boolean isBefore(int a, int b) {
@@ -76,7 +93,7 @@ public final class EventQueue implements Scheduler {
     private int move(int from, int to) {
         times[to] = times[from];
         sequences[to] = sequences[from];
-        actions[to] = actions[from];
+        places[to] = places[from];
         return from;
     }
 }
