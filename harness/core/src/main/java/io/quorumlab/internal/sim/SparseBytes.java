@@ -1,15 +1,15 @@
 package io.quorumlab.internal.sim;
 
 import io.quorumlab.api.Bytes;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.ArrayDeque;
 
 /** A file's content, as the slices that were written to it. Nothing is copied on the way in, and zeros take no memory. */
 final class SparseBytes {
     private static final Bytes ZEROS = Bytes.wrap(new byte[64 << 10]);
 
-    /** In order of position, and never overlapping. */
-    private final List<Extent> extents = new ArrayList<>();
+    // The extents, in order and never overlapping, are split at the latest access, since the next is seldom far from it.
+    private final ArrayDeque<Extent> behind = new ArrayDeque<>();
+    private final ArrayDeque<Extent> ahead = new ArrayDeque<>(0);
 
     private long size;
 
@@ -30,66 +30,51 @@ final class SparseBytes {
     }
 
     void write(long position, Bytes bytes) {
-        extents.add(clear(position, position + bytes.length()), new Extent(position, bytes));
+        zero(position, bytes.length());
+        behind.addLast(new Extent(position, bytes));
     }
 
+    /** Empties a range, growing the file to hold it, and leaves the split there. */
     void zero(long position, long length) {
-        clear(position, position + length);
+        long end = position + length;
+        size = Math.max(size, end);
+        splitAt(position);
+        while (!ahead.isEmpty() && ahead.getFirst().start() < end) {
+            Extent covered = ahead.removeFirst();
+            if (covered.start() < position) {
+                behind.addLast(covered.within(0, position));
+            }
+            if (covered.end() > end) {
+                ahead.addFirst(covered.within(end, Long.MAX_VALUE));
+            }
+        }
     }
 
     /** Exactly {@code length} bytes, with zeros where nothing was written. */
     Bytes read(long position, int length) {
         long end = position + length;
-        int first = firstEndingAfter(position);
-        if (!startsBefore(first, end) && length <= ZEROS.length()) {
+        splitAt(position);
+        if ((ahead.isEmpty() || ahead.getFirst().start() >= end) && length <= ZEROS.length()) {
             return ZEROS.slice(0, length);
         }
         byte[] copy = new byte[length];
-        for (int i = first; startsBefore(i, end); i++) {
-            Extent part = extents.get(i).within(position, end);
+        for (Extent extent : ahead) {
+            if (extent.start() >= end) {
+                break;
+            }
+            Extent part = extent.within(position, end);
             part.bytes().copyTo(copy, (int) (part.start() - position));
         }
         return Bytes.wrap(copy);
     }
 
-    /** Empties a range, growing the file to hold it, and returns the place in the list for an extent there. */
-    private int clear(long from, long to) {
-        size = Math.max(size, to);
-        int place = firstEndingAfter(from);
-        int past = place;
-        while (startsBefore(past, to)) {
-            past++;
+    /** Leaves behind just the extents that end at or before {@code position}. */
+    private void splitAt(long position) {
+        while (!behind.isEmpty() && behind.getLast().end() > position) {
+            ahead.addFirst(behind.removeLast());
         }
-        if (past > place) {
-            Extent first = extents.get(place);
-            Extent last = extents.get(past - 1);
-            extents.subList(place, past).clear();
-            if (first.start() < from) {
-                extents.add(place++, first.within(0, from));
-            }
-            if (last.end() > to) {
-                extents.add(place, last.within(to, Long.MAX_VALUE));
-            }
+        while (!ahead.isEmpty() && ahead.getFirst().end() <= position) {
+            behind.addLast(ahead.removeFirst());
         }
-        return place;
-    }
-
-    private boolean startsBefore(int extent, long position) {
-        return extent < extents.size() && extents.get(extent).start() < position;
-    }
-
-    private int firstEndingAfter(long position) {
-        int high = extents.size();
-        // Nearly every write is an append.
-        int low = high > 0 && extents.get(high - 1).end() <= position ? high : 0;
-        while (low < high) {
-            int middle = (low + high) >>> 1;
-            if (extents.get(middle).end() > position) {
-                high = middle;
-            } else {
-                low = middle + 1;
-            }
-        }
-        return low;
     }
 }
