@@ -4,6 +4,7 @@ import io.quorumlab.api.SnapshotPolicy;
 import io.quorumlab.internal.node.NodeObserver;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
@@ -31,15 +32,12 @@ public class CommitBenchmark extends Timed {
     }
 
     @State(Scope.Thread)
-    public static class Sized {
-        @Param({"3", "9"})
-        public int nodes;
-
+    public static class Nine {
         MemoryCluster cluster;
 
         @Setup
         public void boot(Subject subject) {
-            cluster = new MemoryCluster(subject.load(), nodes);
+            cluster = new MemoryCluster(subject.load(), 9);
         }
     }
 
@@ -66,8 +64,12 @@ public class CommitBenchmark extends Timed {
         commit(state.cluster, state.batch);
     }
 
+    /** To set beside three nodes with batches of 16. Each node has as much heap as there, as it would in its own JVM. */
     @Benchmark
-    public void commitByNodes(Sized state) {
+    @Fork(
+            value = 1,
+            jvmArgsAppend = {"-Xms6g", "-Xmx6g", "-XX:+UseParallelGC", "-XX:+AlwaysPreTouch"})
+    public void commitOnNineNodes(Nine state) {
         commit(state.cluster, 16);
     }
 
