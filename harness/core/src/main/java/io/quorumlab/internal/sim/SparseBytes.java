@@ -7,7 +7,7 @@ import java.util.ArrayDeque;
 final class SparseBytes {
     private static final Bytes ZEROS = Bytes.wrap(new byte[64 << 10]);
 
-    // The extents, in order and never overlapping, are split at the latest access, since the next is seldom far from it.
+    // The extents, in order and never overlapping, are split at the latest access: the next is seldom far away.
     private final ArrayDeque<Extent> behind = new ArrayDeque<>();
     private final ArrayDeque<Extent> ahead = new ArrayDeque<>(0);
 
