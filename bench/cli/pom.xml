@@ -101,7 +101,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Little else is left to build by now, and many of these tests wait for other processes. -->
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
         </configuration>
       </plugin>
       <plugin>
