@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Outcome;
 import io.quorumlab.internal.spec.file.Catalog;
+import io.quorumlab.internal.vertx.FreePorts;
 import io.quorumlab.spi.Protocol;
 import java.io.IOException;
 import java.lang.reflect.Method;
@@ -80,7 +81,7 @@ class EmbeddingExampleTest {
     @ParameterizedTest
     @MethodSource("protocols")
     void threeNodesEachAddFive(String protocol, @TempDir Path folder) throws Exception {
-        int[] ports = FreePorts.three();
+        int[] ports = {FreePorts.next(), FreePorts.next(), FreePorts.next()};
         CyclicBarrier all = new CyclicBarrier(3);
         List<Callable<Object>> nodes = IntStream.rangeClosed(1, 3)
                 .<Callable<Object>>mapToObj(id -> () -> example.invoke(null, protocol, id, ports, folder, all))

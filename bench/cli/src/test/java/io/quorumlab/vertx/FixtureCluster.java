@@ -8,6 +8,7 @@ import io.quorumlab.api.MembershipChange;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.Outcome;
 import io.quorumlab.api.SnapshotPolicy;
+import io.quorumlab.internal.vertx.FreePorts;
 import io.quorumlab.kv.KvCommand;
 import io.quorumlab.kv.KvStore;
 import io.vertx.core.Future;
@@ -29,7 +30,7 @@ final class FixtureCluster implements AutoCloseable {
     private final List<ClusterMember> members = new ArrayList<>();
 
     FixtureCluster(String protocol, Path folder, boolean isNew, int... ids) throws IOException {
-        int[] ports = FreePorts.three();
+        int[] ports = {FreePorts.next(), FreePorts.next(), FreePorts.next()};
         for (int id : ids) {
             members.add(ClusterMember.builder(protocol, "fixture", id)
                     .founder(1, ports[0])

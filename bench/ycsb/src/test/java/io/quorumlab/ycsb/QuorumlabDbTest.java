@@ -4,14 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.quorumlab.internal.spec.file.Catalog;
+import io.quorumlab.internal.vertx.FreePorts;
 import io.quorumlab.kv.KvStore;
 import io.quorumlab.spi.Protocol;
 import io.quorumlab.vertx.ClusterFile;
 import io.quorumlab.vertx.ClusterMember;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -126,19 +125,14 @@ class QuorumlabDbTest {
     }
 
     private void start(String protocol) throws IOException, DBException {
-        InetAddress loopback = InetAddress.getLoopbackAddress();
         Path file = folder.resolve("cluster.yaml");
-        try (ServerSocket a = new ServerSocket(0, 1, loopback);
-                ServerSocket b = new ServerSocket(0, 1, loopback);
-                ServerSocket c = new ServerSocket(0, 1, loopback)) {
-            Files.writeString(file, """
+        Files.writeString(file, """
                     format: 1
                     cluster: ycsb
                     protocol: %s
                     founders: [n1, n2, n3]
                     nodes: {n1: "127.0.0.1:%d", n2: "127.0.0.1:%d", n3: "127.0.0.1:%d"}
-                    """.formatted(protocol, a.getLocalPort(), b.getLocalPort(), c.getLocalPort()));
-        }
+                    """.formatted(protocol, FreePorts.next(), FreePorts.next(), FreePorts.next()));
         ClusterFile cluster = ClusterFile.read(file);
         for (ClusterFile.Node node : cluster.nodes()) {
             members.add(cluster.member(node.id())

@@ -16,6 +16,7 @@ import io.quorumlab.internal.fault.FaultStep;
 import io.quorumlab.internal.fault.Target;
 import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.internal.vertx.FreePorts;
 import io.quorumlab.internal.vertx.VertxRuntime;
 import io.quorumlab.kv.KvCommand;
 import io.quorumlab.kv.KvStore;
@@ -26,8 +27,6 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.junit5.VertxExtension;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -179,13 +178,7 @@ interface VertxContract extends Contract {
     }
 
     /** For n1 to n4, by id. */
-    private static int[] freePorts() throws IOException {
-        InetAddress loopback = InetAddress.getLoopbackAddress();
-        try (ServerSocket n1 = new ServerSocket(0, 1, loopback);
-                ServerSocket n2 = new ServerSocket(0, 1, loopback);
-                ServerSocket n3 = new ServerSocket(0, 1, loopback);
-                ServerSocket n4 = new ServerSocket(0, 1, loopback)) {
-            return new int[] {0, n1.getLocalPort(), n2.getLocalPort(), n3.getLocalPort(), n4.getLocalPort()};
-        }
+    private static int[] freePorts() {
+        return new int[] {0, FreePorts.next(), FreePorts.next(), FreePorts.next(), FreePorts.next()};
     }
 }

@@ -3,6 +3,7 @@ package io.quorumlab.internal.cli;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.spec.file.Place;
 import io.quorumlab.internal.vertx.ClusterFileReader;
+import io.quorumlab.internal.vertx.FreePorts;
 import io.quorumlab.vertx.ClusterFile;
 import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
@@ -89,7 +90,7 @@ final class LocalCluster implements AutoCloseable {
     }
 
     private String choose(int firstPort, int id, String option) {
-        int port = firstPort == ANY_PORTS ? ANY_PORTS : firstPort + id - 1;
+        int port = firstPort == ANY_PORTS ? FreePorts.next() : firstPort + id - 1;
         return HOST + ":" + reserve(SocketAddress.inetSocketAddress(port, HOST), Place.of(option));
     }
 

@@ -4,10 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.quorumlab.internal.vertx.FreePorts;
 import io.quorumlab.vertx.ClusterFile;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,9 +39,7 @@ class ClusterCommandsTest {
     void aMemberIsReplacedAndHandedTheLeadAndTheDataOutlivesARestart(String protocol) throws Exception {
         Daemon cluster = cluster("--protocol", protocol, "--nodes", 3);
         assertThat(kv("put", "city", "Pune").out()).isEqualToIgnoringNewLines("OK");
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            Files.writeString(path(), "  n4: " + free.getLocalPort() + "\n", StandardOpenOption.APPEND);
-        }
+        Files.writeString(path(), "  n4: " + FreePorts.next() + "\n", StandardOpenOption.APPEND);
         Daemon joiner = start(Daemon.NODE_READY, "node", "-c", dir, "--id", "n4", "--first-boot");
 
         assertThat(json("members", "--add", "n4", "--remove", "n2").get("voters"))

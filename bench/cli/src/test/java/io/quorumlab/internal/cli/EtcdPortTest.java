@@ -16,6 +16,7 @@ import io.etcd.jetcd.api.WatchCreateRequest;
 import io.etcd.jetcd.api.WatchProgressRequest;
 import io.etcd.jetcd.api.WatchRequest;
 import io.etcd.jetcd.api.WatchResponse;
+import io.quorumlab.internal.vertx.FreePorts;
 import io.quorumlab.spi.Rng;
 import io.quorumlab.vertx.ClusterFile;
 import io.vertx.core.Vertx;
@@ -246,11 +247,10 @@ class EtcdPortTest {
 
     @Test
     void theClusterCommandServesOnItsEtcdPortOrSaysWhyNot() throws Exception {
-        int port;
-        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = taken.getLocalPort();
-            Invocation refused =
-                    Invocation.of("cluster", "--dir", dir, "--protocol", "zab", "--nodes", 1, "--etcd-port", port);
+        int port = FreePorts.next();
+        try (ServerSocket taken = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            Invocation refused = Invocation.of(
+                    "cluster", "--dir", dir, "--protocol", "zab", "--nodes", 1, "--etcd-port", taken.getLocalPort());
             assertThat(refused.err()).contains("--etcd-port", "can't listen");
             assertThat(refused.exit()).isEqualTo(2);
         }

@@ -5,14 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.internal.kv.KvApplication;
+import io.quorumlab.internal.vertx.FreePorts;
 import io.quorumlab.kv.KvCommand;
 import io.quorumlab.kv.KvStore;
 import io.quorumlab.vertx.ClusterFile;
 import io.quorumlab.vertx.ClusterMember;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
@@ -30,11 +29,9 @@ class RunningClusterTest {
 
     @BeforeEach
     void writeFiles() throws IOException {
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            Files.writeString(folder.resolve("cluster.yaml"), """
+        Files.writeString(folder.resolve("cluster.yaml"), """
                     {format: 1, cluster: live, protocol: raft, founders: [n1], nodes: {n1: "127.0.0.1:%d"}}
-                    """.formatted(free.getLocalPort()));
-        }
+                    """.formatted(FreePorts.next()));
         experiment = Files.writeString(folder.resolve("load.yaml"), """
                 cluster: cluster.yaml
                 trials: 2

@@ -1,11 +1,10 @@
 package io.quorumlab.internal.soak;
 
+import io.quorumlab.internal.vertx.FreePorts;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -134,10 +133,8 @@ public final class SnapshotSoak implements AutoCloseable {
         return (System.nanoTime() - began) / 1e9;
     }
 
-    private static String freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return Integer.toString(socket.getLocalPort());
-        }
+    private static String freePort() {
+        return Integer.toString(FreePorts.next());
     }
 
     @Override

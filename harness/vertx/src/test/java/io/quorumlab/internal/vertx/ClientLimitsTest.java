@@ -17,7 +17,6 @@ import io.quorumlab.spi.Encoder;
 import io.quorumlab.vertx.ClusterMember;
 import io.quorumlab.vertx.NodeMetrics;
 import java.io.IOException;
-import java.net.ServerSocket;
 import java.net.SocketException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -44,9 +43,7 @@ class ClientLimitsTest {
 
     @BeforeEach
     void start(@TempDir Path folder) throws IOException {
-        try (ServerSocket free = Wire.listen()) {
-            port = free.getLocalPort();
-        }
+        port = FreePorts.next();
         member = ClusterMember.builder("fixed", "test", 1)
                 .founder(1, port)
                 .folder(folder)

@@ -17,7 +17,6 @@ import io.vertx.core.Vertx;
 import io.vertx.junit5.VertxExtension;
 import io.vertx.junit5.VertxTestContext;
 import java.io.IOException;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -46,13 +45,9 @@ class ClusterMemberTest {
 
     @BeforeEach
     void choosePorts() throws IOException {
-        try (ServerSocket a = Wire.listen();
-                ServerSocket b = Wire.listen();
-                ServerSocket c = Wire.listen()) {
-            ports[1] = a.getLocalPort();
-            ports[2] = b.getLocalPort();
-            ports[3] = c.getLocalPort();
-        }
+        ports[1] = FreePorts.next();
+        ports[2] = FreePorts.next();
+        ports[3] = FreePorts.next();
     }
 
     @AfterEach

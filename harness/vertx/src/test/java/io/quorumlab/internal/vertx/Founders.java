@@ -6,7 +6,6 @@ import io.quorumlab.vertx.ClusterFile;
 import io.quorumlab.vertx.ClusterMember;
 import io.quorumlab.vertx.MemberBuilder;
 import java.io.IOException;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,18 +18,14 @@ final class Founders implements AutoCloseable {
     private final ClusterFile file;
 
     Founders(Path folder, String moreKeys) throws IOException {
-        try (ServerSocket a = Wire.listen();
-                ServerSocket b = Wire.listen();
-                ServerSocket c = Wire.listen()) {
-            String text = """
+        String text = """
                     format: 1
                     cluster: test
                     protocol: fixed
                     founders: [n1, n2, n3]
                     nodes: {n1: %s, n2: %s, n3: %s}
-                    """.formatted(a.getLocalPort(), b.getLocalPort(), c.getLocalPort());
-            file = ClusterFile.read(Files.writeString(folder.resolve("cluster.yaml"), text + moreKeys));
-        }
+                    """.formatted(FreePorts.next(), FreePorts.next(), FreePorts.next());
+        file = ClusterFile.read(Files.writeString(folder.resolve("cluster.yaml"), text + moreKeys));
     }
 
     ClusterFile file() {
