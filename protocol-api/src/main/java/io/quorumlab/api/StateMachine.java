@@ -29,6 +29,29 @@ public interface StateMachine {
     /** Replaces the whole state with what a {@link Capture} wrote. May run on another thread, and may block. */
     void restore(InputStream in) throws IOException;
 
+    /**
+     * A name for this kind of state that never changes, or empty for none. The data folder records it, and refuses a
+     * state machine of any other name, which would misread the data and then replace it with its own snapshot.
+     */
+    default String applicationName() {
+        return "";
+    }
+
+    /**
+     * Says, without applying it, whether a command is in this application's encoding. A node asks before it takes on a
+     * folder that records no {@link #applicationName}, and refuses one whose commands are mostly foreign.
+     */
+    default Origin originOf(Bytes command) {
+        return Origin.UNKNOWN;
+    }
+
+    /** Whose encoding a command is in. */
+    enum Origin {
+        OWN,
+        FOREIGN,
+        UNKNOWN
+    }
+
     /** The state at one moment, unaffected by later commands. */
     @FunctionalInterface
     interface Capture {

@@ -75,6 +75,21 @@ public final class KvStore implements StateMachine {
     }
 
     @Override
+    public String applicationName() {
+        return "kv";
+    }
+
+    @Override
+    public Origin originOf(Bytes encoded) {
+        try {
+            KvCommand.decode(encoded);
+            return Origin.OWN;
+        } catch (MalformedException e) {
+            return Origin.FOREIGN;
+        }
+    }
+
+    @Override
     public Capture capture() {
         Shard[] frozen = shards.clone();
         owned.clear();

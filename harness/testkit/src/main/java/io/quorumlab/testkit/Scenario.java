@@ -392,6 +392,7 @@ public final class Scenario {
     NodeConfig config(int id) {
         return new NodeConfig(
                 config.cluster(),
+                config.application(),
                 id,
                 config.founding(),
                 settings(),

@@ -95,7 +95,7 @@ public final class ScenarioBuilder {
     public Scenario start() {
         Membership founding = new Membership(Nodes.upTo(nodes), 0, learners);
         protocol.validate(settings, founding);
-        NodeConfig first = new NodeConfig("scenario", 1, founding, settings, batching, snapshots, limits);
+        NodeConfig first = new NodeConfig("scenario", "", 1, founding, settings, batching, snapshots, limits);
         Scenario scenario = new Scenario(protocol, first, ordered, new Rng(seed));
         RecentEvents.follow(scenario);
         Nodes.forEach(founding.members(), scenario::start);

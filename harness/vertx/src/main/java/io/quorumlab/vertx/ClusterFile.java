@@ -93,6 +93,7 @@ public record ClusterFile(
     public MemberBuilder member(int id) {
         Node own = node(id);
         MemberBuilder builder = ClusterMember.builder(protocol, cluster, id)
+                .application(application)
                 .founders(founders)
                 .listen(own.listen().host(), own.listen().port())
                 .folder(own.data())

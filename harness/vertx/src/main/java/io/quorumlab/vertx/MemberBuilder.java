@@ -10,6 +10,7 @@ import io.quorumlab.internal.node.NodeConfig;
 import io.quorumlab.internal.vertx.AddressBook;
 import io.quorumlab.internal.vertx.Arguments;
 import io.quorumlab.internal.vertx.MemberSetup;
+import io.quorumlab.spi.Application;
 import io.quorumlab.spi.Protocol;
 import io.quorumlab.spi.Settings;
 import io.vertx.core.Future;
@@ -33,6 +34,7 @@ public final class MemberBuilder {
     private @Nullable SocketAddress listen;
     private @Nullable Tls tls;
     private @Nullable NodeMetrics metrics;
+    private @Nullable Application application;
     private boolean firstBoot;
     private boolean plaintextAllowed;
     private Duration timeout = Duration.ofSeconds(10);
@@ -156,15 +158,31 @@ public final class MemberBuilder {
      * @throws IllegalArgumentException if the description is incomplete, or the protocol refuses the settings
      */
     public Future<ClusterMember> start(StateMachine machine) {
-        return setup().start(machine);
+        return setup(machine).start(machine);
     }
 
     /** As {@link #start(StateMachine)}, but on one of the application's event loops, which other verticles may share. */
     public Future<ClusterMember> start(Vertx vertx, StateMachine machine) {
-        return setup().start(vertx, machine);
+        return setup(machine).start(vertx, machine);
     }
 
-    private MemberSetup setup() {
+    /** The application that a cluster file names. */
+    MemberBuilder application(Application value) {
+        application = value;
+        return this;
+    }
+
+    /** A cluster file's name counts only for that application's own machine, since a program may start any other. */
+    private String applicationOf(StateMachine machine) {
+        String own = machine.applicationName();
+        return own.isEmpty()
+                        && application != null
+                        && application.newStateMachine().getClass() == machine.getClass()
+                ? application.name()
+                : own;
+    }
+
+    private MemberSetup setup(StateMachine machine) {
         SocketAddress own = addresses.get(self);
         if (own == null) {
             throw new IllegalArgumentException(Nodes.name(self) + " has no address: name it as a founder or a joiner");
@@ -172,8 +190,15 @@ public final class MemberBuilder {
         if (folder == null) {
             throw new IllegalArgumentException(Nodes.name(self) + " has no folder");
         }
-        NodeConfig config =
-                new NodeConfig(cluster, self, Membership.ofVoters(founders), settings, batching, snapshots, limits);
+        NodeConfig config = new NodeConfig(
+                cluster,
+                applicationOf(machine),
+                self,
+                Membership.ofVoters(founders),
+                settings,
+                batching,
+                snapshots,
+                limits);
         protocol.validate(settings, config.founding());
         return new MemberSetup(
                 protocol,

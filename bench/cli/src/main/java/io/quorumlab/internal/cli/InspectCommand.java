@@ -77,6 +77,7 @@ final class InspectCommand implements Callable<Integer> {
                 .put("segments", found.segments())
                 .put("torn_tail", found.isTorn());
         found.founders().ifPresent(founders -> object.set("founders", Answers.names(founders)));
+        found.application().ifPresent(name -> object.put("application", name));
         return object;
     }
 
@@ -87,6 +88,7 @@ final class InspectCommand implements Callable<Integer> {
         rows.add(List.of("node", Nodes.name(found.owner().node())));
         rows.add(List.of("cluster", found.owner().cluster()));
         rows.add(List.of("protocol", found.owner().protocol()));
+        rows.add(List.of("application", found.application().orElse("not recorded")));
         rows.add(List.of("format", Integer.toString(found.format())));
         found.founders().ifPresent(founders -> rows.add(List.of("founders", Nodes.names(founders))));
         rows.add(List.of("snapshot", snapshot == 0 ? "none" : "through index " + snapshot));

@@ -55,6 +55,7 @@ final class MemoryCluster {
                 all,
                 node -> machines.add(new Machine(new NodeConfig(
                         "memory",
+                        "kv",
                         node,
                         Membership.ofVoters(all),
                         settings,

@@ -2,10 +2,12 @@ package io.quorumlab.internal.jmh;
 
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Limits;
+import io.quorumlab.internal.host.Disk;
 import io.quorumlab.internal.sim.EventQueue;
 import io.quorumlab.internal.sim.SimDisk;
 import io.quorumlab.internal.storage.Identity;
 import io.quorumlab.internal.storage.LogOp;
+import io.quorumlab.internal.storage.StoredState;
 import io.quorumlab.internal.storage.Wal;
 import io.quorumlab.spi.Entry;
 import io.quorumlab.spi.Rng;
@@ -36,9 +38,9 @@ public class WalBenchmark extends Timed {
 
     @Setup(Level.Trial)
     public void open() throws IOException {
-        SimDisk disk = new SimDisk(events, 0, new Rng(0));
-        wal = Wal.open(
-                disk.attach(Runnable::run), new Identity("wal", "none", 1), Limits.DEFAULT.segmentBytes(), ops -> {});
+        Disk disk = new SimDisk(events, 0, new Rng(0)).attach(Runnable::run);
+        wal = new StoredState(disk.folder(), new Identity("wal", "none", 1))
+                .openLog(disk, Limits.DEFAULT.segmentBytes(), ops -> {});
         entry = Entry.commands(1, Bytes.wrap(new byte[bytes]));
     }
 

@@ -34,7 +34,14 @@ public record Boot(TrialPlan plan, int node, int life, NodeObserver observer, Wr
     public NodeConfig config() {
         TrialSpec spec = plan.spec();
         return new NodeConfig(
-                CLUSTER, node, spec.founding(), spec.settings(), spec.batching(), spec.snapshots(), spec.limits());
+                CLUSTER,
+                plan.application().name(),
+                node,
+                spec.founding(),
+                spec.settings(),
+                spec.batching(),
+                spec.snapshots(),
+                spec.limits());
     }
 
     @Override

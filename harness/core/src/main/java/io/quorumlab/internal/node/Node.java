@@ -9,9 +9,7 @@ import io.quorumlab.internal.client.Reply;
 import io.quorumlab.internal.client.Request;
 import io.quorumlab.internal.host.Host;
 import io.quorumlab.internal.storage.Identity;
-import io.quorumlab.internal.storage.Recovered;
 import io.quorumlab.internal.storage.SnapshotStore;
-import io.quorumlab.internal.storage.Wal;
 import io.quorumlab.spi.Codec;
 import io.quorumlab.spi.Configuration;
 import io.quorumlab.spi.Decoder;
@@ -59,26 +57,14 @@ public final class Node<M> implements Server {
             Protocol<M> protocol, NodeConfig config, StateMachine machine, Rng random, NodeObserver observer, Host host)
             throws IOException {
         Identity identity = new Identity(config.cluster(), protocol.name(), config.self());
-        Wal wal = Wal.open(host.disk(), identity, config.limits().segmentBytes(), observer::synced);
-        SnapshotStore store = new SnapshotStore(host.disk(), identity);
-        Recovered recovered = wal.takeRecovered();
-        Snapshot snapshot = recovered.snapshot();
-
-        MemoryLog memory = new MemoryLog(config.founding());
-        Sessions sessions = new Sessions(config.limits().sessions());
-        if (snapshot.index() > 0) {
-            store.readNow(snapshot, in -> memory.adopt(snapshot, SnapshotBody.restore(in, sessions, machine)));
-        }
-        recovered.entries().forEach(memory::put);
-        memory.setHardState(recovered.hardState());
-
-        DurableLog log = new DurableLog(config.self(), memory, wal, observer);
-        Applier applier = new Applier(log, machine, sessions, observer);
+        Recovery recovery = new Recovery(host.disk(), identity, config, machine);
+        DurableLog log = new DurableLog(config.self(), recovery.memory, recovery.openLog(observer::synced), observer);
+        Applier applier = new Applier(log, machine, recovery.sessions, observer);
         Peers peers = new Peers(host, observer);
         LeaderView leader = new LeaderView(config.self(), peers);
         NodeParts parts =
                 new NodeParts(protocol, config, host, random, observer, log, applier, peers, new Timers(host), leader);
-        return new Node<>(protocol, parts, store, snapshot);
+        return new Node<>(protocol, parts, recovery.store, recovery.snapshot);
     }
 
     private Node(Protocol<M> protocol, NodeParts node, SnapshotStore store, Snapshot recovered) {

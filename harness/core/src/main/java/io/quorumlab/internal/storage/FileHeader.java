@@ -10,12 +10,13 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /** The start of every file: magic, format, length, owner and the file's own name, then a checksum of them all. */
-final class FileHeader {
-    static final int FORMAT = 1;
+record FileHeader(int format, Identity owner, Bytes bytes) {
+    /** The format that is written. Earlier ones are read too. */
+    static final int FORMAT = 2;
+
     private static final int MAGIC = 0x514c4142; // "QLAB"
     private static final int PREFIX_BYTES = 3 * Integer.BYTES;
-
-    private FileHeader() {}
+    private static final int MAX_BYTES = 1 << 16;
 
     static Bytes encode(Identity owner, String name) {
         Bytes body = new Encoder()
@@ -31,46 +32,42 @@ final class FileHeader {
     }
 
     /** Returns the header of {@code file}, having checked that {@code owner} wrote it under this name. */
-    static Bytes verify(Folder.File file, Identity owner, String name) throws IOException {
-        Bytes expected = encode(owner, name);
-        if (!file.read(0, expected.length()).equals(expected)) {
-            Identity found = ownerOf(file, name);
-            throw found.equals(owner)
-                    ? StorageException.damaged(name, "its header is not as it was written")
-                    : new StorageException(
-                            StorageException.Problem.FOREIGN,
-                            name + " belongs to " + describe(found) + ", not to " + describe(owner));
+    static FileHeader verify(Folder.File file, Identity owner, String name) throws IOException {
+        FileHeader header = read(file, name);
+        if (!header.owner.equals(owner)) {
+            throw StorageException.foreign(
+                    name + " belongs to " + describe(header.owner) + ", not to " + describe(owner));
         }
-        return expected;
+        return header;
     }
 
-    /** Who wrote {@code file}, having checked that it was under this name. */
-    static Identity ownerOf(Folder.File file, String name) throws IOException {
-        Bytes start = file.read(0, 1 << 16);
+    /** Returns the header of {@code file}, having checked that it was written under this name. */
+    static FileHeader read(Folder.File file, String name) throws IOException {
+        Bytes start = file.read(0, PREFIX_BYTES);
         ByteBuffer header = start.buffer();
         if (start.length() < PREFIX_BYTES || header.getInt() != MAGIC) {
             throw StorageException.damaged(name, "it doesn't begin as a Quorumlab file does");
         }
         int format = header.getInt();
-        if (format != FORMAT) {
+        if (format < 1 || format > FORMAT) {
             throw new StorageException(
                     StorageException.Problem.UNKNOWN_FORMAT,
-                    name + " has format " + format + ", and this version reads only format " + FORMAT);
+                    name + " has format " + format + ", and this version reads only formats 1 to " + FORMAT);
         }
         int checked = header.getInt() - Integer.BYTES;
-        if (checked < PREFIX_BYTES
-                || checked > start.length() - Integer.BYTES
-                || header.getInt(checked) != start.slice(0, checked).crc32c()) {
+        Bytes whole =
+                checked < PREFIX_BYTES || checked > MAX_BYTES ? Bytes.EMPTY : file.read(0, checked + Integer.BYTES);
+        if (RecordFile.verified(whole).isEmpty() || whole.length() != checked + Integer.BYTES) {
             throw StorageException.damaged(name, "its header fails its checksum");
         }
         try {
-            Decoder body = new Decoder(start.slice(PREFIX_BYTES, checked - PREFIX_BYTES));
+            Decoder body = new Decoder(whole.slice(PREFIX_BYTES, checked - PREFIX_BYTES));
             Identity found = new Identity(body.text(), body.text(), body.node());
             String writtenAs = body.text();
             if (!writtenAs.equals(name)) {
                 throw StorageException.damaged(name, "it was written as " + writtenAs);
             }
-            return found;
+            return new FileHeader(format, found, whole);
         } catch (MalformedException e) {
             throw StorageException.damaged(name, "its header can't be decoded: " + e.getMessage());
         }

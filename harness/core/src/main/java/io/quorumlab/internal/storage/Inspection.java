@@ -14,7 +14,13 @@ import java.util.OptionalLong;
  * @param isTorn whether the log ends in an unfinished frame, which recovery drops
  */
 public record Inspection(
-        Identity owner, int format, OptionalLong founders, int segments, Recovered recovered, boolean isTorn) {
+        Identity owner,
+        int format,
+        OptionalLong founders,
+        Optional<String> application,
+        int segments,
+        Recovered recovered,
+        boolean isTorn) {
 
     /**
      * Verifies every checksum that recovery would, and changes nothing. Empty if the folder holds no log.
@@ -29,20 +35,21 @@ public record Inspection(
         String newest = Segment.name(segments.get(segments.size() - 1));
         Identity owner;
         try (Folder.File file = folder.open(newest)) {
-            owner = FileHeader.ownerOf(file, newest);
+            owner = FileHeader.read(file, newest).owner();
         }
-        Replay replay = new Replay(folder, owner, segments);
-        Recovered recovered = replay.recovered();
+        StoredState stored = new StoredState(folder, owner);
+        Recovered recovered = stored.recovered();
         if (recovered.snapshot().index() > 0) {
             Identity anyNode = new Identity(owner.cluster(), owner.protocol(), Nodes.NONE);
             SnapshotStore.read(folder, anyNode, recovered.snapshot(), body -> {});
         }
         return Optional.of(new Inspection(
                 owner,
-                FileHeader.FORMAT,
-                FoundersFile.read(folder, owner),
+                stored.format(),
+                stored.founders(),
+                stored.application(),
                 segments.size(),
                 recovered,
-                replay.isTorn()));
+                stored.isTorn()));
     }
 }

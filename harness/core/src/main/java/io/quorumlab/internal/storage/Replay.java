@@ -20,6 +20,7 @@ final class Replay {
     private final NavigableMap<Long, Entry> entries = new TreeMap<>();
     private @Nullable Found last;
     private boolean isTorn;
+    private int format = FileHeader.FORMAT;
 
     private record Found(long segment, long position, Bytes body, Frame frame) {}
 
@@ -29,12 +30,21 @@ final class Replay {
     /**
      * Reads the log.
      *
-     * @param segments the numbers of those in the folder, rising; at least one
+     * @param segments the numbers of those in the folder, rising
      */
     Replay(Folder folder, Identity owner, List<Long> segments) throws IOException {
         this.folder = folder;
         this.owner = owner;
         this.segments = segments;
+        if (segments.isEmpty()) {
+            this.firstSegment = Segment.FIRST_NUMBER;
+            this.retention = new Retention(firstSegment);
+            return;
+        }
+        try (Folder.File file = folder.open(Segment.name(segments.get(segments.size() - 1)))) {
+            format = FileHeader.read(file, Segment.name(segments.get(segments.size() - 1)))
+                    .format();
+        }
         // A power loss can undo some deletions and not others, so released segments may linger before a gap.
         int first = segments.size() - 1;
         while (first > 0 && segments.get(first - 1) == segments.get(first) - 1) {
@@ -50,6 +60,10 @@ final class Replay {
         if (firstSegment > oldestNeeded()) {
             throw StorageException.damaged("the log", Segment.name(firstSegment - 1) + " is missing");
         }
+    }
+
+    int format() {
+        return format;
     }
 
     Recovered recovered() {
@@ -78,7 +92,9 @@ final class Replay {
         }
         Draft.discardAll(folder);
         folder.sync();
-        Segment segment = Segment.open(folder, owner, newest);
+        Segment segment = segments.isEmpty()
+                ? Segment.create(folder, owner, newest, segmentBytes)
+                : Segment.open(folder, owner, newest);
         long end = segment.firstFrameAt();
         if (last != null) {
             // Its sync may never have ended. If it failed, the kernel may even take the pages for clean: write again.

@@ -84,7 +84,9 @@ final class Segment implements Closeable {
         Folder.File file = folder.open(name(number));
         try {
             return new Segment(
-                    number, file, FileHeader.verify(file, owner, name(number)).length());
+                    number,
+                    file,
+                    FileHeader.verify(file, owner, name(number)).bytes().length());
         } catch (IOException e) {
             file.close();
             throw e;

@@ -9,9 +9,10 @@ import java.util.Objects;
 import java.util.zip.CRC32C;
 
 /** Reads what {@link SnapshotOutput} wrote. No byte is handed out before its block has passed its checksum. */
-final class SnapshotInput extends InputStream {
+public final class SnapshotInput extends InputStream {
     private final Folder.File file;
     private final String name;
+    private final int format;
     private final CRC32C checksum = new CRC32C();
     private ByteBuffer block = Bytes.EMPTY.buffer();
     private long position;
@@ -20,9 +21,15 @@ final class SnapshotInput extends InputStream {
     SnapshotInput(Folder.File file, Identity owner, String name) throws IOException {
         this.file = file;
         this.name = name;
-        Bytes header = FileHeader.verify(file, owner, name);
-        checksum.update(header.buffer());
-        position = header.length();
+        FileHeader header = FileHeader.verify(file, owner, name);
+        format = header.format();
+        checksum.update(header.bytes().buffer());
+        position = header.bytes().length();
+    }
+
+    /** The format that the snapshot was written in. One of format 1 outlives a migration, and can come from a peer. */
+    public int format() {
+        return format;
     }
 
     @Override

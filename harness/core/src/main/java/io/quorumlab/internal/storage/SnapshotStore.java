@@ -7,7 +7,6 @@ import io.quorumlab.internal.host.Disk;
 import io.quorumlab.internal.host.Folder;
 import io.quorumlab.spi.Snapshot;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -35,7 +34,7 @@ public final class SnapshotStore {
     /** Consumes a snapshot's body. Damage surfaces as a {@link StorageException} from the stream. */
     @FunctionalInterface
     public interface Reader {
-        void read(InputStream in) throws IOException;
+        void read(SnapshotInput in) throws IOException;
     }
 
     /** A part of a snapshot's file, which is {@code totalBytes} long. */

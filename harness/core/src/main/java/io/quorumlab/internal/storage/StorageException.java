@@ -10,7 +10,7 @@ public final class StorageException extends IOException {
     public enum Problem {
         /** Something that was durable is missing or fails its checksum. */
         DAMAGED,
-        /** Another node, cluster or protocol wrote it. */
+        /** Another node, cluster, protocol or application wrote it, or it was written under other settings. */
         FOREIGN,
         /** It has a format that this version doesn't read. */
         UNKNOWN_FORMAT
@@ -25,6 +25,11 @@ public final class StorageException extends IOException {
 
     static StorageException damaged(String file, String evidence) {
         return new StorageException(Problem.DAMAGED, file + " is damaged: " + evidence);
+    }
+
+    /** The data is sound, but is not for a node with these settings. */
+    public static StorageException foreign(String message) {
+        return new StorageException(Problem.FOREIGN, message);
     }
 
     public Problem problem() {

@@ -1,14 +1,11 @@
 package io.quorumlab.internal.storage;
 
-import io.quorumlab.api.Bytes;
 import io.quorumlab.internal.host.Disk;
 import io.quorumlab.internal.host.Folder;
 import io.quorumlab.spi.Encoder;
-import io.quorumlab.spi.Snapshot;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +30,6 @@ public final class Wal {
     /** Belongs to the job in flight. */
     private final Encoder encoder = new Encoder(256);
 
-    private @Nullable Recovered recovered;
     private Segment segment;
     private long position;
     private long nextSequence;
@@ -47,19 +43,11 @@ public final class Wal {
     private long durable;
     private boolean syncing;
 
-    private Wal(
-            Disk disk,
-            Identity identity,
-            int segmentBytes,
-            LongConsumer onDurable,
-            Recovered recovered,
-            Retention retention,
-            Replay.Tail tail) {
+    Wal(Disk disk, Identity identity, int segmentBytes, LongConsumer onDurable, Retention retention, Replay.Tail tail) {
         this.disk = disk;
         this.free = new FreeSegments(identity, segmentBytes);
         this.segmentBytes = segmentBytes;
         this.onDurable = onDurable;
-        this.recovered = recovered;
         this.retention = retention;
         this.segment = tail.segment();
         this.position = tail.position();
@@ -67,40 +55,9 @@ public final class Wal {
         this.oldestSegment = tail.oldestSegment();
     }
 
-    /**
-     * Recovers the log in the disk's folder, or starts one, and deletes stale temporary files. Blocks.
-     *
-     * @param onDurable told the new value of {@link #durable} after each sync
-     * @throws StorageException if the log is damaged, another's, or of an unknown format
-     */
-    public static Wal open(Disk disk, Identity identity, int segmentBytes, LongConsumer onDurable) throws IOException {
-        Folder folder = disk.folder();
-        List<Long> segments = Segment.numbersIn(folder);
-        if (segments.isEmpty()) {
-            Draft.discardAll(folder);
-            Segment first = Segment.create(folder, identity, Segment.FIRST_NUMBER, segmentBytes);
-            Recovered nothing = new Recovered(Snapshot.NONE, Bytes.EMPTY, new TreeMap<>());
-            Replay.Tail start = new Replay.Tail(first, first.firstFrameAt(), 1, first.number());
-            return new Wal(disk, identity, segmentBytes, onDurable, nothing, new Retention(first.number()), start);
-        }
-        Replay replay = new Replay(folder, identity, segments);
-        Replay.Tail tail = replay.repair(segmentBytes);
-        return new Wal(disk, identity, segmentBytes, onDurable, replay.recovered(), replay.retention(), tail);
-    }
-
     /** Whether a log has ever been opened in {@code folder}, and is still there. */
     public static boolean existsIn(Folder folder) throws IOException {
         return !Segment.numbersIn(folder).isEmpty();
-    }
-
-    /** What {@link #open} found. It can be taken once, so that the log doesn't keep old entries in memory. */
-    public Recovered takeRecovered() {
-        Recovered taken = recovered;
-        if (taken == null) {
-            throw new IllegalStateException("the recovered state has already been taken");
-        }
-        recovered = null;
-        return taken;
     }
 
     /** Adds an operation to the group that is gathering. The index of an adopted snapshot must never fall. */
@@ -115,7 +72,7 @@ public final class Wal {
         appended++;
     }
 
-    /** The number of operations appended since {@link #open}. */
+    /** The number of operations appended since the log was opened. */
     public long appended() {
         return appended;
     }

@@ -21,6 +21,9 @@ final class Bench implements Scheduler {
     final SimDisk machine;
     Disk disk;
 
+    /** What the latest {@link #openWal} found. */
+    Recovered recovered;
+
     private final TreeMap<Long, ArrayDeque<Runnable>> actions = new TreeMap<>();
     private long now;
 
@@ -45,7 +48,14 @@ final class Bench implements Scheduler {
 
     Wal openWal(int segmentBytes) throws IOException {
         restart();
-        return Wal.open(disk, N1, segmentBytes, count -> {});
+        StoredState stored = new StoredState(disk.folder(), N1);
+        recovered = stored.recovered();
+        return stored.openLog(disk, segmentBytes, count -> {});
+    }
+
+    Recovered recover(int segmentBytes) throws IOException {
+        openWal(segmentBytes);
+        return recovered;
     }
 
     boolean step() {

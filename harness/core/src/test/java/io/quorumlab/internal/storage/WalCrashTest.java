@@ -23,7 +23,7 @@ class WalCrashTest {
         List<Recovered> allowed = List.of(new Recovered(Snapshot.NONE, Bytes.EMPTY, new TreeMap<>()));
         for (int life = 0; life < 8; life++) {
             Wal wal = bench.openWal(segmentBytes);
-            Recovered state = wal.takeRecovered();
+            Recovered state = bench.recovered;
             assertThat(state).isIn(allowed);
 
             // By the number of operations so far.

@@ -35,7 +35,7 @@ class WalTest {
         bench.commit(wal, new LogOp.Adopt(new Snapshot(2, 9)), put(2, 10));
         bench.machine.crashLosingUnsynced();
 
-        Recovered recovered = bench.openWal(SEGMENT).takeRecovered();
+        Recovered recovered = bench.recover(SEGMENT);
         assertThat(recovered.snapshot()).isEqualTo(new Snapshot(2, 9));
         assertThat(recovered.hardState()).isEqualTo(vote);
         assertThat(recovered.entries()).containsOnlyKeys(3L, 7L);
@@ -45,7 +45,7 @@ class WalTest {
     @Test
     void oneGroupGathersWhileAnotherSyncs() throws IOException {
         List<Long> reported = new ArrayList<>();
-        Wal wal = Wal.open(bench.disk, N1, SEGMENT, reported::add);
+        Wal wal = new StoredState(bench.disk.folder(), N1).openLog(bench.disk, SEGMENT, reported::add);
         assertThat(bench.step()).as("opening submits a job").isFalse();
         for (int index = 1; index <= 4; index++) {
             wal.append(put(index, 10));
@@ -76,7 +76,7 @@ class WalTest {
             assertThat(bench.now()).isEqualTo(index * Bench.SYNC_NANOS);
         }
         assertThat(bench.files()).hasSizeGreaterThan(4);
-        assertThat(bench.openWal(SEGMENT).takeRecovered().entries()).hasSize(100);
+        assertThat(bench.recover(SEGMENT).entries()).hasSize(100);
     }
 
     @Test
@@ -85,7 +85,7 @@ class WalTest {
         for (int size = 1; size <= 1100; size++) {
             bench.commit(wal, put(size, size));
         }
-        assertThat(bench.openWal(600).takeRecovered().entries())
+        assertThat(bench.recover(600).entries())
                 .hasSize(1100)
                 .allSatisfy((size, entry) -> assertThat(entry.payload()).isEqualTo(Bench.noise(size, size.intValue())));
     }
@@ -101,9 +101,9 @@ class WalTest {
             for (byte[] content : List.of(cutShort, Arrays.copyOf(cutShort, SEGMENT))) {
                 bench.replace(FIRST, content);
                 Wal wal = bench.openWal(SEGMENT);
-                assertThat(wal.takeRecovered().entries()).hasSize((int) frames);
+                assertThat(bench.recovered.entries()).hasSize((int) frames);
                 bench.commit(wal, put(9, 1));
-                assertThat(bench.openWal(SEGMENT).takeRecovered().entries()).hasSize((int) frames + 1);
+                assertThat(bench.recover(SEGMENT).entries()).hasSize((int) frames + 1);
             }
         }
     }
@@ -130,8 +130,7 @@ class WalTest {
                 assertRefused(at / 4 == 1 ? Problem.UNKNOWN_FORMAT : Problem.DAMAGED, () -> bench.openWal(SEGMENT));
                 assertThat(bench.read(FIRST)).as("the refused file").isEqualTo(flipped);
             } else {
-                assertThat(bench.openWal(SEGMENT).takeRecovered().entries())
-                        .hasSize(at >= STARTS[2] && at < ends[2] ? 2 : 3);
+                assertThat(bench.recover(SEGMENT).entries()).hasSize(at >= STARTS[2] && at < ends[2] ? 2 : 3);
             }
         }
     }
@@ -147,7 +146,7 @@ class WalTest {
             byte[] torn = other.read(FIRST);
             Arrays.fill(torn, STARTS[0], STARTS[0] + Segment.SECTOR_BYTES, (byte) 0);
             other.replace(FIRST, torn);
-            assertThat(other.openWal(SEGMENT).takeRecovered().entries()).isEmpty();
+            assertThat(other.recover(SEGMENT).entries()).isEmpty();
         }
     }
 
@@ -167,9 +166,9 @@ class WalTest {
         wal.append(put(1, 10));
         wal.flush();
         bench.machine.kill();
-        assertThat(bench.openWal(SEGMENT).takeRecovered().entries()).containsOnlyKeys(1L);
+        assertThat(bench.recover(SEGMENT).entries()).containsOnlyKeys(1L);
         bench.machine.crashLosingUnsynced();
-        assertThat(bench.openWal(SEGMENT).takeRecovered().entries()).containsOnlyKeys(1L);
+        assertThat(bench.recover(SEGMENT).entries()).containsOnlyKeys(1L);
     }
 
     @Test
@@ -183,7 +182,7 @@ class WalTest {
             }
             assertThat(bench.machine.usedBytes()).isLessThanOrEqualTo(4 * SEGMENT);
         }
-        Recovered recovered = bench.openWal(SEGMENT).takeRecovered();
+        Recovered recovered = bench.recover(SEGMENT);
         assertThat(recovered.hardState().asUtf8()).isEqualTo("vote");
         assertThat(recovered.snapshot()).isEqualTo(new Snapshot(987, 1));
         assertThat(recovered.entries()).hasSize(13);
@@ -221,7 +220,7 @@ class WalTest {
             }
             bench.replace(name, whole);
         }
-        assertThat(bench.openWal(SEGMENT).takeRecovered().entries()).hasSize(40);
+        assertThat(bench.recover(SEGMENT).entries()).hasSize(40);
     }
 
     @Test
@@ -229,18 +228,18 @@ class WalTest {
         threeFrames();
         for (Identity other : List.of(
                 new Identity("test", "paper", 2), new Identity("live", "paper", 1), new Identity("test", "rock", 1))) {
-            assertRefused(Problem.FOREIGN, () -> Wal.open(bench.disk, other, SEGMENT, count -> {}));
+            assertRefused(Problem.FOREIGN, () -> new StoredState(bench.disk.folder(), other));
         }
-        assertThatThrownBy(() -> Wal.open(bench.disk, new Identity("test", "paper", 2), SEGMENT, count -> {}))
+        assertThatThrownBy(() -> new StoredState(bench.disk.folder(), new Identity("test", "paper", 2)))
                 .hasMessageContaining("belongs to n1 of the paper cluster 'test', not to n2");
     }
 
     @Test
     void aLaterFormatIsRefused() throws IOException {
         byte[] later = threeFrames();
-        later[7] = 2;
+        later[7] = 3;
         bench.replace(FIRST, later);
-        assertThatThrownBy(() -> bench.openWal(SEGMENT)).hasMessageContaining("has format 2");
+        assertThatThrownBy(() -> bench.openWal(SEGMENT)).hasMessageContaining("has format 3");
     }
 
     private byte[] threeFrames() throws IOException {

@@ -54,6 +54,21 @@ public final class CoordinationStore implements StateMachine {
     }
 
     @Override
+    public String applicationName() {
+        return "etcd";
+    }
+
+    @Override
+    public Origin originOf(Bytes encoded) {
+        try {
+            Command.decode(encoded);
+            return Origin.OWN;
+        } catch (MalformedException e) {
+            return Origin.FOREIGN;
+        }
+    }
+
+    @Override
     public Capture capture() {
         State frozen = state;
         return out -> StateCodec.write(frozen, out);

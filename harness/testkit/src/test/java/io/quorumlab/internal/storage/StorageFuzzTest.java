@@ -39,7 +39,7 @@ class StorageFuzzTest {
         Fuzz.assertReadOrRefused(
                 log,
                 input -> {
-                    Recovered recovered = open(diskWith(LOG, input)).takeRecovered();
+                    Recovered recovered = new StoredState(diskWith(LOG, input).folder(), OWNER).recovered();
                     assertThat(recovered.entries().keySet().stream().toList())
                             .isIn(List.of(), List.of(1L), List.of(1L, 2L));
                     assertThat(recovered.entries().values()).allMatch(ENTRY::equals);
@@ -114,7 +114,7 @@ class StorageFuzzTest {
     }
 
     private static Wal open(Disk disk) throws IOException {
-        return Wal.open(disk, OWNER, SEGMENT_BYTES, durable -> {});
+        return new StoredState(disk.folder(), OWNER).openLog(disk, SEGMENT_BYTES, durable -> {});
     }
 
     private static Disk disk(EventQueue time) {

@@ -5,8 +5,6 @@ import io.quorumlab.internal.node.Node;
 import io.quorumlab.internal.node.NodeConfig;
 import io.quorumlab.internal.node.NodeObserver;
 import io.quorumlab.internal.node.Server;
-import io.quorumlab.internal.storage.FoundersFile;
-import io.quorumlab.internal.storage.Identity;
 import io.quorumlab.internal.storage.Wal;
 import io.quorumlab.spi.Protocol;
 import io.quorumlab.spi.Rng;
@@ -65,14 +63,8 @@ public record MemberSetup(
         EmbeddedLog log = new EmbeddedLog(config, protocol.name(), book, timeout.toNanos());
         List<NodeObserver> watchers = new ArrayList<>(List.of(log.observer(), new NodeDiary(config.self())));
         watchers.addAll(observers);
-        Identity identity = new Identity(config.cluster(), protocol.name(), config.self());
-        Server.Factory factory = host -> {
-            Rng random = new Rng(new SecureRandom().nextLong());
-            Server node = Node.recover(protocol, config, machine, random, NodeObserver.all(watchers), host);
-            FoundersFile.confirm(
-                    host.disk().folder(), identity, config.founding().voters());
-            return node;
-        };
+        Server.Factory factory = host -> Node.recover(
+                protocol, config, machine, new Rng(new SecureRandom().nextLong()), NodeObserver.all(watchers), host);
         NodeVerticle.Setup setup =
                 new NodeVerticle.Setup(config, protocol.name(), listen, book, new NodeClock(), this::open, factory);
         return new MemberVerticle(setup, log, tls, plaintextAllowed);

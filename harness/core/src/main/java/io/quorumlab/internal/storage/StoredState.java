@@ -1,0 +1,117 @@
+package io.quorumlab.internal.storage;
+
+import io.quorumlab.api.Bytes;
+import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.host.Disk;
+import io.quorumlab.internal.host.Folder;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.LongConsumer;
+
+/**
+ * What a node finds in its folder. Recovery reads and judges all of it before {@link #openLog} makes the first write, so
+ * a folder that is refused is left as it was. Its methods block.
+ */
+public final class StoredState {
+    /** The log records only changes of membership, so a node with other founders would count other quorums. */
+    private static final String FOUNDERS = "founders";
+
+    private static final String APPLICATION = "application";
+
+    private final Folder folder;
+    private final Identity owner;
+    private final Replay log;
+    private final boolean isNew;
+    private final OptionalLong founders;
+    private final Optional<String> application;
+
+    /**
+     * Reads all but the snapshot.
+     *
+     * @throws StorageException if the folder is damaged, another's, or of an unknown format
+     */
+    public StoredState(Folder folder, Identity owner) throws IOException {
+        List<Long> segments = Segment.numbersIn(folder);
+        this.folder = folder;
+        this.owner = owner;
+        this.isNew = segments.isEmpty();
+        this.log = new Replay(folder, owner, segments);
+        this.founders = RecordFile.read(folder, owner, FOUNDERS).stream()
+                .mapToLong(body -> body.buffer().getLong())
+                .findAny();
+        this.application = RecordFile.read(folder, owner, APPLICATION).map(Bytes::asUtf8);
+    }
+
+    /** Whether no node has ever started here. */
+    public boolean isNew() {
+        return isNew;
+    }
+
+    /** The format of the newest part of the log. It is 1 until {@link #openLog} has migrated the folder. */
+    public int format() {
+        return log.format();
+    }
+
+    public Recovered recovered() {
+        return log.recovered();
+    }
+
+    /** The {@link Nodes} set of the cluster's first voters, if it is recorded. */
+    public OptionalLong founders() {
+        return founders;
+    }
+
+    /** The application whose data this is, if it is recorded. */
+    public Optional<String> application() {
+        return application;
+    }
+
+    /**
+     * Refuses settings that differ from those recorded.
+     *
+     * @param wantedApplication empty for a state machine without a name
+     */
+    public void expect(long wantedFounders, String wantedApplication) throws StorageException {
+        if (founders.orElse(wantedFounders) != wantedFounders) {
+            throw StorageException.foreign("this data is of a cluster that was founded by "
+                    + Nodes.names(founders.getAsLong()) + ", not by " + Nodes.names(wantedFounders)
+                    + "; the founders stay the same when members change");
+        }
+        if (application.isPresent() && !application.get().equals(wantedApplication)) {
+            throw StorageException.foreign("this data belongs to " + describe(application.get()) + ", not to "
+                    + describe(wantedApplication) + "; a folder stays with the application that made it");
+        }
+    }
+
+    /** Names an application in a message. */
+    public static String describe(String application) {
+        return application.isEmpty() ? "a state machine without a name" : "the application '" + application + "'";
+    }
+
+    /**
+     * Repairs what a power cut left unfinished, or starts a log if there is none.
+     *
+     * @param onDurable told the new value of {@link Wal#durable} after each sync
+     */
+    public Wal openLog(Disk disk, int segmentBytes, LongConsumer onDurable) throws IOException {
+        return new Wal(disk, owner, segmentBytes, onDurable, log.retention(), log.repair(segmentBytes));
+    }
+
+    /** Records those settings that are not yet recorded. Call it after {@link #openLog}. */
+    public void remember(long newFounders, String newApplication) throws IOException {
+        if (founders.isEmpty()) {
+            byte[] mask = ByteBuffer.allocate(Long.BYTES).putLong(newFounders).array();
+            RecordFile.write(folder, owner, FOUNDERS, Bytes.wrap(mask));
+        }
+        if (application.isEmpty() && !newApplication.isEmpty()) {
+            RecordFile.write(folder, owner, APPLICATION, Bytes.utf8(newApplication));
+        }
+    }
+
+    boolean isTorn() {
+        return log.isTorn();
+    }
+}
