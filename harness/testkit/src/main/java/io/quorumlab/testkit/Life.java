@@ -1,5 +1,6 @@
 package io.quorumlab.testkit;
 
+import io.quorumlab.internal.node.PeerMessage;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.host.Disk;
@@ -124,7 +125,11 @@ final class Life implements Host {
 
     @Override
     public void send(int peer, Bytes frame) {
-        scenario.links.send(id, peer, leaving, frame);
+        if (PeerMessage.isUpkeep(frame)) {
+            scenario.sendUpkeep(id, peer, frame);
+        } else {
+            scenario.links.send(id, peer, leaving, frame);
+        }
     }
 
     @Override

@@ -50,6 +50,10 @@ final class Links {
         }
     }
 
+    boolean carries(int from, int to) {
+        return Nodes.contains(carriesTo[from], to) && !Nodes.contains(cutTo[from], to);
+    }
+
     Hold hold(Messages<?> messages) {
         Hold hold = new Hold(messages);
         holds.add(hold);

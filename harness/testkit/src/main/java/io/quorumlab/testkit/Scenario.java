@@ -1,5 +1,6 @@
 package io.quorumlab.testkit;
 
+import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.check.SafetyChecker;
 import io.quorumlab.internal.client.Request;
@@ -415,6 +416,15 @@ public final class Scenario {
         } catch (RuntimeException thrown) {
             throw new ScenarioFailure(Nodes.name(id) + " threw " + thrown, "exception", this, thrown);
         }
+    }
+
+    /** A connection's upkeep is no business of the script, so it is delivered as local work. */
+    void sendUpkeep(int from, int to, Bytes frame) {
+        clock.after(0, () -> {
+            if (links.carries(from, to)) {
+                node(to).input(node -> node.onFrame(from, frame));
+            }
+        });
     }
 
     void stopped(int id) {

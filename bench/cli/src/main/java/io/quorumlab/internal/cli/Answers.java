@@ -41,4 +41,8 @@ final class Answers {
                 .collect(Collectors.joining("  "))
                 .stripTrailing();
     }
+
+    static String quarantined(String evidence) {
+        return "the node is quarantined, as its folder has lost data: " + evidence;
+    }
 }

@@ -1,5 +1,9 @@
 package io.quorumlab.internal.cli;
 
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import io.quorumlab.internal.storage.WitnessFile;
+import io.quorumlab.internal.storage.Lineage;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.spec.file.Place;
@@ -48,7 +52,7 @@ final class InspectCommand implements Callable<Integer> {
                     .orElseThrow(() -> Place.of(folder)
                             .mistake("no node's log is here", "Name one node's folder, such as DIR/n1."));
             print(asJson(found), asText(found));
-            return Exit.FINE;
+            return quarantine(found) == null ? Exit.FINE : Exit.VIOLATION;
         } catch (StorageException e) {
             if (e.problem() == StorageException.Problem.UNKNOWN_FORMAT) {
                 throw Place.of(folder).mistake(String.valueOf(e.getMessage()), "Use the version that wrote it.");
@@ -66,7 +70,7 @@ final class InspectCommand implements Callable<Integer> {
         NavigableMap<Long, Entry> entries = found.recovered().entries();
         long snapshot = found.recovered().snapshot().index();
         ObjectNode object = Answers.object()
-                .put("sound", true)
+                .put("sound", quarantine(found) == null)
                 .put("node", Nodes.name(found.owner().node()))
                 .put("cluster", found.owner().cluster())
                 .put("protocol", found.owner().protocol())
@@ -78,7 +82,37 @@ final class InspectCommand implements Callable<Integer> {
                 .put("torn_tail", found.isTorn());
         found.founders().ifPresent(founders -> object.set("founders", Answers.names(founders)));
         found.application().ifPresent(name -> object.put("application", name));
+        found.witness().ifPresent(witness -> addWitness(witness, object));
         return object;
+    }
+
+    private static void addWitness(WitnessFile witness, ObjectNode object) {
+        object.put("identity", Lineage.name(witness.lineage().folder()))
+                .put("boots", witness.lineage().bootCount());
+        if (witness.quarantine() != null) {
+            object.put("problem", Answers.quarantined(witness.quarantine()));
+        }
+        ArrayNode peers = object.putArray("peers");
+        witness.sightings()
+                .forEach((peer, seen) -> peers.addObject()
+                        .put("node", Nodes.name(peer))
+                        .put("identity", Lineage.name(seen.folder()))
+                        .put("boots", seen.boot())
+                        .put("synced_groups", seen.groups()));
+    }
+
+    private static void addWitness(WitnessFile witness, List<List<String>> rows) {
+        Lineage own = witness.lineage();
+        rows.add(List.of("identity", Lineage.name(own.folder()) + ", boot " + own.bootCount()));
+        witness.sightings()
+                .forEach((peer, seen) -> rows.add(List.of(
+                        "has seen",
+                        Nodes.name(peer) + " as " + Lineage.name(seen.folder()) + ", boot " + seen.boot() + ", with "
+                                + seen.groups() + " synced groups")));
+    }
+
+    private static @Nullable String quarantine(Inspection found) {
+        return found.witness().map(WitnessFile::quarantine).orElse(null);
     }
 
     private static String asText(Inspection found) {
@@ -100,6 +134,11 @@ final class InspectCommand implements Callable<Integer> {
                 rows.add(List.of("members", "at index " + index + ", " + new Decoder(entry.payload()).membership()));
             }
         });
+        found.witness().ifPresent(witness -> addWitness(witness, rows));
+        String quarantine = quarantine(found);
+        if (quarantine != null) {
+            return Answers.columns(rows) + "\nNot sound: " + Answers.quarantined(quarantine);
+        }
         String tear = found.isTorn() ? " The last frame is unfinished or damaged, and recovery will drop it." : "";
         return Answers.columns(rows) + "\nSound: a node can start from it." + tear;
     }

@@ -46,6 +46,9 @@ record Survey(List<Answer> answers) {
                         .put("commit_index", status.commitIndex())
                         .put("applied_index", status.appliedIndex())
                         .put("last_index", status.lastIndex());
+                if (status.quarantine() != null) {
+                    node.put("problem", Answers.quarantined(status.quarantine()));
+                }
             }
         }
         return object;
@@ -54,8 +57,12 @@ record Survey(List<Answer> answers) {
     String asText() {
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("node", "address", "role", "leader", "epoch", "committed", "applied", "last"));
+        StringBuilder problems = new StringBuilder();
         for (Answer answer : answers) {
             NodeStatus status = answer.status();
+            if (status != null && status.quarantine() != null) {
+                problems.append('\n' + Nodes.name(status.node()) + ": " + Answers.quarantined(status.quarantine()));
+            }
             Stream<Object> state = status == null
                     ? Stream.of("unreachable: " + answer.trouble())
                     : Stream.of(
@@ -73,6 +80,6 @@ record Survey(List<Answer> answers) {
                     .map(Object::toString)
                     .toList());
         }
-        return Answers.columns(rows);
+        return Answers.columns(rows) + problems;
     }
 }

@@ -73,7 +73,10 @@ public final class ClientCodec {
         public void encode(NodeStatus status, Encoder out) {
             out.node(status.node()).text(status.role()).number(status.epoch()).node(status.leader());
             out.number(status.commitIndex()).number(status.appliedIndex()).number(status.lastIndex());
-            out.membership(status.membership());
+            out.membership(status.membership()).flag(status.quarantine() != null);
+            if (status.quarantine() != null) {
+                out.text(status.quarantine());
+            }
         }
 
         @Override
@@ -86,7 +89,8 @@ public final class ClientCodec {
                     in.number(),
                     in.number(),
                     in.number(),
-                    in.membership());
+                    in.membership(),
+                    in.flag() ? in.text() : null);
         }
     }
 

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
  * @param <M> the protocol's messages
  */
 final class Driver<M> {
-    private final Replica<M> replica;
+    private Replica<M> replica;
     private final DurableLog log;
     private final Outbox<M> outbox;
 
@@ -23,6 +23,11 @@ final class Driver<M> {
     /** For questions, and for calls that are followed by {@link #endCall}. */
     Replica<M> replica() {
         return replica;
+    }
+
+    /** The protocol's replica is never called again. */
+    void quarantine() {
+        replica = new QuarantinedReplica<>(replica.status().epoch());
     }
 
     void call(Consumer<Replica<M>> call) {

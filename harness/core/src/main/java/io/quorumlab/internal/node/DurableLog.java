@@ -45,6 +45,10 @@ final class DurableLog {
         return wal.durable();
     }
 
+    long durableGroups() {
+        return wal.durableGroups();
+    }
+
     void put(long index, Entry entry) {
         if (index <= commitIndex) {
             Entry decided = memory.get(index);

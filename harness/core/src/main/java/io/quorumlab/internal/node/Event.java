@@ -23,5 +23,6 @@ enum Event {
     READ_ARRIVED,
     READ_ANSWERED,
     MARKED,
+    DATA_LOST,
     TURN_ENDED
 }

@@ -73,6 +73,7 @@ public final class EventReader {
             case WRITE_COMMITTED -> observer.writeCommitted(in.number());
             case READ_ARRIVED -> observer.readArrived();
             case READ_ANSWERED -> observer.readAnswered(in.number());
+            case DATA_LOST -> observer.dataLost(in.node(), in.text());
             case MARKED -> observer.marked(in.text());
             case TURN_ENDED -> observer.turnEnded(new Replica.Status(in.text(), in.number()));
         }
@@ -95,7 +96,12 @@ public final class EventReader {
         Decoder in = new Decoder(frame);
         int tag = in.tag();
         lastFrame = frame;
-        lastMessage = tag == Frames.PROTOCOL ? codec.decode(in) : Frames.decode(tag, in);
+        if (tag == Frames.PROTOCOL) {
+            in.number(); // The sender's count of durable groups.
+            lastMessage = codec.decode(in);
+        } else {
+            lastMessage = Frames.decode(tag, in);
+        }
         return lastMessage;
     }
 

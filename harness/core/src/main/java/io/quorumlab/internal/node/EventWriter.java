@@ -160,6 +160,11 @@ public final class EventWriter implements NodeObserver {
     }
 
     @Override
+    public void dataLost(int node, String evidence) {
+        begin(Event.DATA_LOST).node(node).text(evidence);
+    }
+
+    @Override
     public void marked(String name) {
         begin(Event.MARKED).text(name);
     }

@@ -1,11 +1,17 @@
 package io.quorumlab.internal.node;
 
+import io.quorumlab.internal.storage.Sighting;
+import io.quorumlab.internal.storage.Lineage;
+import io.quorumlab.api.Bytes;
 import io.quorumlab.spi.Decoder;
 import io.quorumlab.spi.Encoder;
 import io.quorumlab.spi.MalformedException;
 import io.quorumlab.spi.Snapshot;
 
-/** The bytes between two nodes: a tag, then either a protocol's message or a {@link PeerMessage}. */
+/**
+ * The bytes between two nodes: a tag, then either a {@link PeerMessage}, or the sender's count of durable groups and a
+ * protocol's message.
+ */
 final class Frames {
     static final int PROTOCOL = 0;
 
@@ -13,6 +19,8 @@ final class Frames {
     private static final int READ_INDEX_REPLY = 2;
     private static final int CHUNK_REQUEST = 3;
     private static final int CHUNK_REPLY = 4;
+    private static final int GREETING = 16;
+    private static final int SYNCED = 17;
 
     private Frames() {}
 
@@ -28,7 +36,15 @@ final class Frames {
             out.tag(CHUNK_REPLY).number(m.ask());
             out.number(m.snapshot().index()).number(m.snapshot().stamp()).number(m.offset());
             out.number(m.totalBytes()).bytes(m.bytes());
+        } else if (message instanceof PeerMessage.Greeting m) {
+            encodeGreeting(m, out.tag(GREETING));
+        } else if (message instanceof PeerMessage.Synced m) {
+            out.tag(SYNCED).number(m.groups());
         }
+    }
+
+    static boolean isUpkeep(Bytes frame) {
+        return !frame.isEmpty() && (frame.get(0) == GREETING || frame.get(0) == SYNCED);
     }
 
     static PeerMessage decode(int tag, Decoder in) {
@@ -38,8 +54,27 @@ final class Frames {
             case CHUNK_REQUEST -> new PeerMessage.ChunkRequest(in.number(), snapshot(in), natural(in));
             case CHUNK_REPLY ->
                 new PeerMessage.ChunkReply(in.number(), snapshot(in), natural(in), natural(in), in.bytes());
+            case GREETING -> greeting(in);
+            case SYNCED -> new PeerMessage.Synced(natural(in));
             default -> throw new MalformedException(tag + " is not a kind of frame");
         };
+    }
+
+    private static void encodeGreeting(PeerMessage.Greeting greeting, Encoder out) {
+        greeting.lineage().encode(out);
+        out.number(greeting.groups()).flag(greeting.quarantine() != null);
+        if (greeting.quarantine() != null) {
+            out.text(greeting.quarantine());
+        }
+        out.flag(greeting.yours() != null);
+        if (greeting.yours() != null) {
+            greeting.yours().encode(out);
+        }
+    }
+
+    private static PeerMessage.Greeting greeting(Decoder in) {
+        return new PeerMessage.Greeting(
+                Lineage.decode(in), natural(in), in.flag() ? in.text() : null, in.flag() ? Sighting.decode(in) : null);
     }
 
     private static Snapshot snapshot(Decoder in) {

@@ -36,6 +36,7 @@ public final class Node<M> implements Server {
     private static final int MAX_PASSES = 100_000;
 
     private final NodeParts node;
+    private final Witness witness;
     private final Codec<M> codec;
     private final Outbox<M> outbox;
     private final Reads reads;
@@ -64,18 +65,20 @@ public final class Node<M> implements Server {
         LeaderView leader = new LeaderView(config.self(), peers);
         NodeParts parts =
                 new NodeParts(protocol, config, host, random, observer, log, applier, peers, new Timers(host), leader);
-        return new Node<>(protocol, parts, recovery.store, recovery.snapshot);
+        Witness witness = Witness.boot(parts, identity, recovery.stored.witness());
+        return new Node<>(protocol, parts, recovery.store, recovery.snapshot, witness);
     }
 
-    private Node(Protocol<M> protocol, NodeParts node, SnapshotStore store, Snapshot recovered) {
+    private Node(Protocol<M> protocol, NodeParts node, SnapshotStore store, Snapshot recovered, Witness witness) {
         this.node = node;
+        this.witness = witness;
         this.codec = protocol.codec();
         this.outbox = new Outbox<>(node.config().self(), codec, node.peers(), node.log());
         this.reads = new Reads(node);
         this.snapshots = new Snapshots(node, store, recovered);
         this.fetcher = new SnapshotFetcher(node, store, this::offer);
         Log log = new ReplicaLog(node.log().view(), node.log(), this::adopt);
-        Replica<M> replica = protocol.create(new NodeContext<>(node, log, outbox, reads, fetcher));
+        Replica<M> replica = protocol.create(new NodeContext<>(node, log, outbox, reads, fetcher, witness));
         this.driver = new Driver<>(replica, node.log(), outbox);
         this.requests = new Requests(node, driver, reads);
     }
@@ -84,21 +87,36 @@ public final class Node<M> implements Server {
     public void start() {
         node.observer().recovered(node.log().view());
         node.applier().reportCheckpoint();
-        driver.call(Replica::start);
+        witness.start();
+        if (witness.quarantine() == null) {
+            driver.call(Replica::start);
+        } else {
+            driver.quarantine();
+        }
     }
 
     @Override
     public void onPeerUp(int peer) {
-        node.peers().setConnected(peer, true);
-        driver.call(replica -> replica.onPeerUp(peer));
-        fetcher.onPeerUp(peer);
+        witness.onPeerUp(peer);
+        if (witness.quarantine() == null) {
+            node.peers().setConnected(peer, true);
+            driver.call(replica -> replica.onPeerUp(peer));
+            fetcher.onPeerUp(peer);
+        }
     }
 
     @Override
     public void onPeerDown(int peer) {
-        node.peers().setConnected(peer, false);
-        outbox.drop(peer);
-        driver.call(replica -> replica.onPeerDown(peer));
+        witness.onPeerDown(peer);
+        disconnect(peer);
+    }
+
+    private void disconnect(int peer) {
+        if (node.peers().isConnected(peer)) {
+            node.peers().setConnected(peer, false);
+            outbox.drop(peer);
+            driver.call(replica -> replica.onPeerDown(peer));
+        }
     }
 
     @Override
@@ -106,16 +124,42 @@ public final class Node<M> implements Server {
         Decoder in = new Decoder(frame);
         int tag = in.tag();
         if (tag == Frames.PROTOCOL) {
+            long groups = in.number();
             M message = codec.decode(in);
             in.expectEnd();
-            node.observer().received(peer, frame);
-            driver.replica().onMessage(peer, message);
-            driver.endCall();
+            if (witness.trusts(peer)) {
+                witness.onGroups(peer, groups);
+                node.observer().received(peer, frame);
+                driver.replica().onMessage(peer, message);
+                driver.endCall();
+            }
         } else {
             PeerMessage message = Frames.decode(tag, in);
             in.expectEnd();
-            node.observer().received(peer, frame);
-            onPeerMessage(peer, message);
+            if (message instanceof PeerMessage.Greeting greeting) {
+                onGreeting(peer, greeting);
+            } else if (message instanceof PeerMessage.Synced synced) {
+                witness.onGroups(peer, synced.groups());
+            } else if (witness.trusts(peer)) {
+                node.observer().received(peer, frame);
+                onPeerMessage(peer, message);
+            }
+        }
+    }
+
+    /** To the protocol, a node that has lost data is one that is down. */
+    private void onGreeting(int peer, PeerMessage.Greeting greeting) {
+        witness.onGreeting(peer, greeting);
+        if (witness.quarantine() != null) {
+            driver.quarantine();
+            fetcher.cancel();
+            Nodes.forEach(node.peers().connected(), this::disconnect);
+            if (node.leader().leader() != Nodes.NONE) {
+                node.leader().set(Nodes.NONE);
+                node.observer().following(Nodes.NONE);
+            }
+        } else if (!witness.trusts(peer)) {
+            disconnect(peer);
         }
     }
 
@@ -138,6 +182,8 @@ public final class Node<M> implements Server {
             Encoder out = new Encoder();
             ClientCodec.STATUS.encode(status(), out);
             replies.accept(new Reply.Done(request.id(), out.toBytes()));
+        } else if (witness.quarantine() != null) {
+            replies.accept(new Reply.Redirect(request.id(), Nodes.NONE, false));
         } else {
             requests.accept(request, replies);
         }
@@ -171,6 +217,7 @@ public final class Node<M> implements Server {
         snapshots.maintain(fetcher.fetching());
         node.log().flush();
         outbox.release();
+        witness.endTurn();
         node.timers().requestWake();
         node.observer().turnEnded(driver.replica().status());
     }
@@ -187,7 +234,13 @@ public final class Node<M> implements Server {
                 commitIndex,
                 node.applier().appliedIndex(),
                 log().lastIndex(),
-                log().configurationAt(commitIndex).membership());
+                log().configurationAt(commitIndex).membership(),
+                witness.quarantine());
+    }
+
+    /** Saves its latest sightings of its peers, once the host has stopped calling it and its disk is idle. Blocks. */
+    public void saveSightings() throws IOException {
+        witness.saveNow();
     }
 
     public LogView log() {

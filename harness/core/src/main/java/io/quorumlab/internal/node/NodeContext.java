@@ -18,14 +18,16 @@ final class NodeContext<M> implements ReplicaContext<M> {
     private final Outbox<M> outbox;
     private final Reads reads;
     private final SnapshotFetcher fetcher;
+    private final Witness witness;
     private final Rng random;
 
-    NodeContext(NodeParts node, Log log, Outbox<M> outbox, Reads reads, SnapshotFetcher fetcher) {
+    NodeContext(NodeParts node, Log log, Outbox<M> outbox, Reads reads, SnapshotFetcher fetcher, Witness witness) {
         this.node = node;
         this.log = log;
         this.outbox = outbox;
         this.reads = reads;
         this.fetcher = fetcher;
+        this.witness = witness;
         this.random = node.random().fork("replica", 0);
     }
 
@@ -52,8 +54,10 @@ final class NodeContext<M> implements ReplicaContext<M> {
     @Override
     public Timer timer(String name, Runnable action) {
         return node.timers().create(name, () -> {
-            action.run();
-            outbox.endCall();
+            if (witness.quarantine() == null) {
+                action.run();
+                outbox.endCall();
+            }
         });
     }
 

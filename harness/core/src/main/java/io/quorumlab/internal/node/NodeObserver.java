@@ -44,6 +44,9 @@ public interface NodeObserver {
     /** The {@code Nodes} set of the peers with an open connection has changed. */
     default void connected(long peers) {}
 
+    /** The folder of {@code node}, which is this one or a peer, has lost synced data. That node takes no further part. */
+    default void dataLost(int node, String evidence) {}
+
     /** A request has been told that the node is busy. */
     default void turnedAway() {}
 

@@ -203,6 +203,13 @@ final class Observers implements NodeObserver {
     }
 
     @Override
+    public void dataLost(int node, String evidence) {
+        for (NodeObserver each : all) {
+            each.dataLost(node, evidence);
+        }
+    }
+
+    @Override
     public void marked(String name) {
         for (NodeObserver each : all) {
             each.marked(name);

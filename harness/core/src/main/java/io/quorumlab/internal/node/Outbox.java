@@ -27,6 +27,7 @@ final class Outbox<M> {
 
     // A broadcast is encoded once.
     private @Nullable M lastEncoded;
+    private long lastGroups;
     private Bytes lastFrame = Bytes.EMPTY;
 
     private static final class Held<M> {
@@ -126,8 +127,9 @@ final class Outbox<M> {
     }
 
     private Bytes encode(M message) {
-        if (message != lastEncoded) {
-            codec.encode(message, encoder.clear().tag(Frames.PROTOCOL));
+        if (message != lastEncoded || log.durableGroups() != lastGroups) {
+            lastGroups = log.durableGroups();
+            codec.encode(message, encoder.clear().tag(Frames.PROTOCOL).number(lastGroups));
             lastEncoded = message;
             lastFrame = encoder.toBytes();
         }

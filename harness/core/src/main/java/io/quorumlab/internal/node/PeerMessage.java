@@ -1,5 +1,8 @@
 package io.quorumlab.internal.node;
 
+import org.jspecify.annotations.Nullable;
+import io.quorumlab.internal.storage.Sighting;
+import io.quorumlab.internal.storage.Lineage;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.spi.Snapshot;
 
@@ -18,4 +21,25 @@ public sealed interface PeerMessage {
     record ChunkRequest(long ask, Snapshot snapshot, long offset) implements PeerMessage {}
 
     record ChunkReply(long ask, Snapshot snapshot, long offset, long totalBytes, Bytes bytes) implements PeerMessage {}
+
+    /**
+     * The first frame on a connection, in each direction. It is sent again if the sender is quarantined later.
+     *
+     * @param groups how many groups of the sender's log are durable
+     * @param quarantine the evidence that the sender's folder has lost data, if there is any
+     * @param yours the sender's last sighting of the receiver's folder, if it has had one
+     */
+    record Greeting(Lineage lineage, long groups, @Nullable String quarantine, @Nullable Sighting yours)
+            implements PeerMessage {}
+
+    /** Makes witnesses of the peers to which the protocol has nothing to say. */
+    record Synced(long groups) implements PeerMessage {}
+
+    /**
+     * Whether a frame holds a {@link Greeting} or {@link Synced}. These are upkeep of the connection, like its handshake
+     * and keep-alives, so a modelled network neither delays nor drops them, and no meter counts them.
+     */
+    static boolean isUpkeep(Bytes frame) {
+        return Frames.isUpkeep(frame);
+    }
 }

@@ -38,6 +38,13 @@ final class Peers {
         }
     }
 
+    /** For the {@link Witness}, which also speaks to peers that the rest of the node takes for disconnected. */
+    void testify(int to, PeerMessage message) {
+        Encoder out = new Encoder();
+        Frames.encode(message, out);
+        host.send(to, out.toBytes());
+    }
+
     void transmit(int to, Object message, Bytes frame) {
         observer.sent(to, message, frame);
         host.send(to, frame);

@@ -24,11 +24,11 @@ final class Recovery {
     final Snapshot snapshot;
     final MemoryLog memory;
     final Sessions sessions;
+    final StoredState stored;
 
     private final Disk disk;
     private final NodeConfig config;
     private final StateMachine machine;
-    private final StoredState stored;
 
     /** Whether the data is known to be this application's. A guess is never recorded, as it could not be taken back. */
     private boolean isApplicationCertain;

@@ -1,5 +1,6 @@
 package io.quorumlab.internal.sim;
 
+import io.quorumlab.internal.node.PeerMessage;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Scheduler;
 import java.util.ArrayDeque;
@@ -93,6 +94,11 @@ final class Connection {
         }
 
         void send(Bytes frame) {
+            if (PeerMessage.isUpkeep(frame)) {
+                queuedBytes += frame.length();
+                scheduler.after(0, () -> arrive(frame));
+                return;
+            }
             if (isLost || !receiver.isAlive() || network.isMislaid(wire, frame)) {
                 return;
             }

@@ -18,6 +18,7 @@ public record Inspection(
         int format,
         OptionalLong founders,
         Optional<String> application,
+        Optional<WitnessFile> witness,
         int segments,
         Recovered recovered,
         boolean isTorn) {
@@ -48,6 +49,7 @@ public record Inspection(
                 stored.format(),
                 stored.founders(),
                 stored.application(),
+                stored.witness(),
                 segments.size(),
                 recovered,
                 stored.isTorn()));

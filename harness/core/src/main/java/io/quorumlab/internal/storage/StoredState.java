@@ -27,6 +27,7 @@ public final class StoredState {
     private final boolean isNew;
     private final OptionalLong founders;
     private final Optional<String> application;
+    private final Optional<WitnessFile> witness;
 
     /**
      * Reads all but the snapshot.
@@ -43,6 +44,7 @@ public final class StoredState {
                 .mapToLong(body -> body.buffer().getLong())
                 .findAny();
         this.application = RecordFile.read(folder, owner, APPLICATION).map(Bytes::asUtf8);
+        this.witness = WitnessFile.read(folder, owner);
     }
 
     /** Whether no node has ever started here. */
@@ -67,6 +69,11 @@ public final class StoredState {
     /** The application whose data this is, if it is recorded. */
     public Optional<String> application() {
         return application;
+    }
+
+    /** Empty until a first boot has been finished, and in format 1. */
+    public Optional<WitnessFile> witness() {
+        return witness;
     }
 
     /**

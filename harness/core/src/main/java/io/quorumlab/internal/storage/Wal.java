@@ -82,6 +82,11 @@ public final class Wal {
         return durable;
     }
 
+    /** How many groups are durable, over all of the folder's boots. Peers take a fall in this for lost data. */
+    public long durableGroups() {
+        return nextSequence - (syncing ? 2 : 1);
+    }
+
     /** Starts syncing all pending operations as one frame, unless there are none or a sync is in flight. */
     public void flush() {
         if (syncing || pending.isEmpty()) {

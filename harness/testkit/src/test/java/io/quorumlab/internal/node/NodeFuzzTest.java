@@ -1,5 +1,7 @@
 package io.quorumlab.internal.node;
 
+import io.quorumlab.internal.storage.Sighting;
+import io.quorumlab.internal.storage.Lineage;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Membership;
 import io.quorumlab.api.NodeStatus;
@@ -52,7 +54,9 @@ class NodeFuzzTest {
         Snapshot snapshot = new Snapshot(9, 2);
         return damaged(
                 Frames::encode,
-                new PeerMessage.ReadIndexRequest(1),
+                new PeerMessage.Greeting(Lineage.first(7, new Lineage.Boot(8, 0)), 3, "wiped", new Sighting(5, 1, 6, 2)),
+ new PeerMessage.Synced(3),
+ new PeerMessage.ReadIndexRequest(1),
                 new PeerMessage.ReadIndexReply(1, 9),
                 new PeerMessage.ChunkRequest(1, snapshot, 0),
                 new PeerMessage.ChunkReply(1, snapshot, 0, 5, VALUE));

@@ -121,6 +121,9 @@ public final class HealthServer {
     }
 
     private static @Nullable String problemOf(NodeStatus status) {
+        if (status.quarantine() != null) {
+            return "the node is quarantined, as its folder has lost data: " + status.quarantine();
+        }
         if (!status.membership().isMember(status.node())) {
             return "the node is not a member";
         }

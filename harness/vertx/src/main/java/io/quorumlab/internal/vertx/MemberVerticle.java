@@ -1,5 +1,7 @@
 package io.quorumlab.internal.vertx;
 
+import io.quorumlab.internal.node.Server;
+import io.quorumlab.internal.node.Node;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.vertx.ClusterMember;
 import io.quorumlab.vertx.Tls;
@@ -70,6 +72,17 @@ final class MemberVerticle extends NodeVerticle {
     @Override
     void onRecovered() {
         log.attach(loop(), process().turns(), vertx.createNetClient(transport.secure(TcpClientLinks.options())));
+    }
+
+    @Override
+    void onIdle(Server idle) {
+        if (failure == null && idle instanceof Node<?> node) {
+            try {
+                node.saveSightings();
+            } catch (IOException e) {
+                LOG.warn("{}: can't save what it last saw of its peers: {}", Nodes.name(setup.config().self()), e.toString());
+            }
+        }
     }
 
     @Override

@@ -54,6 +54,19 @@ final class NodeDiary implements NodeObserver {
     }
 
     @Override
+    public void dataLost(int node, String evidence) {
+        if (node == self) {
+            LOG.error(
+                    "{}: is quarantined, as its folder has lost data ({}). It neither votes nor serves. Stop it, and then"
+                            + " put the right folder back or replace the node under a new id",
+                    name,
+                    evidence);
+        } else {
+            LOG.warn("{}: ignores {}, whose folder has lost data ({})", name, Nodes.name(node), evidence);
+        }
+    }
+
+    @Override
     public void committed(long from, long through) {
         Membership now = log == null ? null : log.configurationAt(through).membership();
         if (now != null && !now.equals(membership)) {

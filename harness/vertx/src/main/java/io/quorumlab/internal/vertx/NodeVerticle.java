@@ -24,6 +24,7 @@ abstract class NodeVerticle extends VerticleBase {
     private @Nullable NetServer server;
     private @Nullable Storage storage;
     private volatile @Nullable NodeProcess process;
+    private volatile @Nullable Server node;
 
     /**
      * What a node is given.
@@ -69,6 +70,9 @@ abstract class NodeVerticle extends VerticleBase {
     /** The node has stopped by itself, and is still to be undeployed. */
     abstract void onFailure(Throwable cause);
 
+    /** The node has stopped and its disk is idle, but the folder is still locked. Called off the event loop. */
+    void onIdle(Server stopped) {}
+
     @Override
     public Future<?> start() {
         loop = new Loop(context);
@@ -110,6 +114,7 @@ abstract class NodeVerticle extends VerticleBase {
         storage = opened;
         process = created;
         return context.executeBlocking(() -> setup.factory().recover(created)).map(recovered -> {
+            node = recovered;
             onRecovered();
             created.start(recovered);
             return recovered;
@@ -122,6 +127,9 @@ abstract class NodeVerticle extends VerticleBase {
                 ? Future.succeededFuture()
                 : Future.fromCompletionStage(process().stop(), context)
                         .compose(idle -> context.executeBlocking(() -> {
+                            if (node != null) {
+                                onIdle(node);
+                            }
                             opened.release().close();
                             return opened;
                         }));

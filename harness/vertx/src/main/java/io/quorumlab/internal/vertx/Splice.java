@@ -1,5 +1,6 @@
 package io.quorumlab.internal.vertx;
 
+import io.quorumlab.internal.node.PeerMessage;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.fault.Fault;
@@ -195,13 +196,14 @@ final class Splice {
             if (isMuted) {
                 return;
             }
-            if (!hasShakenHands || (frame.isEmpty() && !isCut)) {
+            boolean isUpkeep = !hello.isClient() && PeerMessage.isUpkeep(frame);
+            if (!hasShakenHands || ((frame.isEmpty() || isUpkeep) && !isCut)) {
                 // The host's own frames take no time and no draw, so they can't hold up the protocol's.
                 hasShakenHands = true;
                 other().write(frame);
             } else if (inFlightBytes > MAX_IN_FLIGHT_BYTES) {
                 reset(node, false);
-            } else if (!frame.isEmpty() && !(hello.isClient() ? isCut : isMislaid(frame))) {
+            } else if (isUpkeep || (!frame.isEmpty() && !(hello.isClient() ? isCut : isMislaid(frame)))) {
                 carry(frame);
             }
         }

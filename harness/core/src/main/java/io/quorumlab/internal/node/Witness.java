@@ -1,0 +1,204 @@
+package io.quorumlab.internal.node;
+
+import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.host.Disk;
+import io.quorumlab.internal.host.Folder;
+import io.quorumlab.internal.storage.Identity;
+import io.quorumlab.internal.storage.Lineage;
+import io.quorumlab.internal.storage.Sighting;
+import io.quorumlab.internal.storage.WitnessFile;
+import io.quorumlab.spi.Rng;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notices a folder that has lost synced data, be it a peer's or this node's own. Every protocol assumes that a node
+ * remembers its votes and acknowledgements, so one that doesn't is quarantined.
+ *
+ * <p>Each end of a connection first sends a {@link PeerMessage.Greeting}, with its own lineage and its last sighting of
+ * the other. Both ends then reach the same verdict with no round trip, before any message of the protocol. Each of those
+ * messages carries its sender's count of durable groups, so a sighting covers all that was acknowledged to this node.
+ *
+ * <p>Only a greeting is ever judged. A lower count in any other message is just a message that has come late.
+ */
+final class Witness {
+    /** Counts move with every commit, so they are saved, and told to peers that get no other message, only this often. */
+    private static final long PERIOD_NANOS = 1_000_000_000;
+
+    private final NodeParts node;
+    private final Identity owner;
+    private final Lineage lineage;
+    private final @Nullable Sighting[] greeted = new Sighting[Nodes.SLOTS];
+    private final long[] groupsSeen = new long[Nodes.SLOTS];
+    private @Nullable String quarantine;
+
+    /** The peers with an open connection, and those of them whose greeting on it was sound. */
+    private long linked;
+
+    private long trusted;
+
+    private long nextPeriodAt;
+    private long groupsTold;
+    private boolean hasNews;
+    private boolean isSaveDue;
+    private boolean isSaving;
+
+    private Witness(NodeParts node, Identity owner, WitnessFile file) {
+        this.node = node;
+        this.owner = owner;
+        this.lineage = file.lineage();
+        this.quarantine = file.quarantine();
+        file.sightings().forEach(this::record);
+    }
+
+    /** Counts this boot, durably, once the log has been recovered. Blocks. */
+    static Witness boot(NodeParts node, Identity owner, Optional<WitnessFile> found) throws IOException {
+        Folder folder = node.host().disk().folder();
+        Rng random = node.random().fork("lineage", 0);
+        Lineage.Boot boot = new Lineage.Boot(random.nextLong(), node.log().durableGroups());
+        WitnessFile file = found.map(stored -> afterBoot(stored, boot))
+                .orElseGet(() -> new WitnessFile(Lineage.first(random.nextLong(), boot), new TreeMap<>(), null));
+        return new Witness(node, owner, file.write(folder, owner));
+    }
+
+    /** A folder is its own witness to the log that its last boot found. */
+    private static WitnessFile afterBoot(WitnessFile stored, Lineage.Boot boot) {
+        Lineage lineage = stored.lineage().then(boot);
+        String quarantine = stored.quarantine() != null
+                ? stored.quarantine()
+                : evidence("its own record is of", stored.lineage().atBoot(), lineage, boot.groups())
+                        .orElse(null);
+        return new WitnessFile(lineage, stored.sightings(), quarantine);
+    }
+
+    /** The evidence that this node's own folder has lost data, if there is any. */
+    @Nullable
+    String quarantine() {
+        return quarantine;
+    }
+
+    void start() {
+        nextPeriodAt = node.host().now() + PERIOD_NANOS;
+        if (quarantine != null) {
+            node.observer().dataLost(owner.node(), quarantine);
+        }
+    }
+
+    void onPeerUp(int peer) {
+        linked |= Nodes.of(peer);
+        greet(peer);
+    }
+
+    void onPeerDown(int peer) {
+        linked = Nodes.without(linked, peer);
+        trusted = Nodes.without(trusted, peer);
+        // The peer may have stopped, so this is the sighting that its folder will be held to.
+        isSaveDue |= hasNews;
+    }
+
+    /** Judges both folders. Afterwards {@link #trusts} and {@link #quarantine} have the verdicts. */
+    void onGreeting(int peer, PeerMessage.Greeting greeting) {
+        if (quarantine == null && greeting.yours() != null) {
+            evidence(Nodes.name(peer) + " saw", greeting.yours(), lineage, groups())
+                    .ifPresent(this::enterQuarantine);
+        }
+        Sighting seen = sighting(peer);
+        String loss = greeting.quarantine() != null || seen == null
+                ? greeting.quarantine()
+                : evidence(Nodes.name(owner.node()) + " saw", seen, greeting.lineage(), greeting.groups())
+                        .orElse(null);
+        if (loss != null) {
+            // The old sighting stays, so the peer is taken back if it returns with the right folder.
+            trusted = Nodes.without(trusted, peer);
+            node.observer().dataLost(peer, loss);
+            return;
+        }
+        trusted |= Nodes.of(peer);
+        Sighting present = greeting.lineage().atBoot().withGroups(greeting.groups());
+        hasNews |= !present.equals(seen);
+        isSaveDue |= hasNews;
+        record(peer, present);
+    }
+
+    /** Whether the peer's messages on the present connection count. */
+    boolean trusts(int peer) {
+        return quarantine == null && Nodes.contains(trusted, peer);
+    }
+
+    /** A message shows that this many groups of the peer's log are durable. */
+    void onGroups(int peer, long groups) {
+        if (groups > groupsSeen[peer] && Nodes.contains(trusted, peer)) {
+            groupsSeen[peer] = groups;
+            hasNews = true;
+        }
+    }
+
+    void endTurn() {
+        if ((hasNews || groupsTold != groups()) && node.host().now() >= nextPeriodAt) {
+            nextPeriodAt = node.host().now() + PERIOD_NANOS;
+            isSaveDue |= hasNews;
+            if (groupsTold != groups()) {
+                groupsTold = groups();
+                Nodes.forEach(linked, peer -> node.peers().testify(peer, new PeerMessage.Synced(groupsTold)));
+            }
+        }
+        if (isSaveDue && !isSaving) {
+            isSaveDue = false;
+            isSaving = true;
+            WitnessFile file = takeNews();
+            node.host().disk().submit(Disk.Lane.SNAPSHOT, folder -> file.write(folder, owner), saved -> isSaving = false);
+        }
+    }
+
+    /** Saves what is not yet known to be saved, once the node has stopped and its disk is idle. Blocks. */
+    void saveNow() throws IOException {
+        if (hasNews || isSaving) {
+            takeNews().write(node.host().disk().folder(), owner);
+        }
+    }
+
+    private void enterQuarantine(String evidence) {
+        quarantine = evidence;
+        hasNews = true;
+        isSaveDue = true;
+        node.observer().dataLost(owner.node(), evidence);
+        Nodes.forEach(linked, this::greet);
+    }
+
+    private void greet(int peer) {
+        node.peers().testify(peer, new PeerMessage.Greeting(lineage, groups(), quarantine, sighting(peer)));
+    }
+
+    private long groups() {
+        return node.log().durableGroups();
+    }
+
+    private void record(int peer, Sighting seen) {
+        greeted[peer] = seen;
+        groupsSeen[peer] = seen.groups();
+    }
+
+    private @Nullable Sighting sighting(int peer) {
+        Sighting seen = greeted[peer];
+        return seen == null ? null : seen.withGroups(groupsSeen[peer]);
+    }
+
+    private WitnessFile takeNews() {
+        hasNews = false;
+        SortedMap<Integer, Sighting> sightings = new TreeMap<>();
+        for (int peer = 0; peer < Nodes.SLOTS; peer++) {
+            Sighting seen = sighting(peer);
+            if (seen != null) {
+                sightings.put(peer, seen);
+            }
+        }
+        return new WitnessFile(lineage, sightings, quarantine);
+    }
+
+    private static Optional<String> evidence(String source, Sighting seen, Lineage lineage, long groups) {
+        return lineage.lossSince(seen, groups).map(loss -> source + " boot " + seen.boot() + " of the folder: " + loss);
+    }
+}
