@@ -6,6 +6,7 @@ import io.quorumlab.internal.fault.FaultStep;
 import io.quorumlab.internal.fault.Trigger;
 import io.quorumlab.internal.node.NodeObserver;
 import io.quorumlab.spi.Rng;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.function.Supplier;
 /** Carries out a fault plan: waits for each step's time and trigger, strikes, and undoes it when its time is up. */
 final class FaultInjector {
     private final Stage stage;
+    private final Load load;
     private final FailoverMeter failovers;
     private final Consumer<String> announce;
     private final NodeFaults nodes;
@@ -26,8 +28,9 @@ final class FaultInjector {
 
     private record Armed(int position, Trigger trigger, Rng random, Runnable onOver) {}
 
-    FaultInjector(Stage stage, Operator operator, FailoverMeter failovers, Consumer<String> announce) {
+    FaultInjector(Stage stage, Load load, Operator operator, FailoverMeter failovers, Consumer<String> announce) {
         this.stage = stage;
+        this.load = load;
         this.failovers = failovers;
         this.announce = announce;
         this.nodes = new NodeFaults(stage, operator);
@@ -119,6 +122,8 @@ final class FaultInjector {
             return nodes.slowDisk(targets.find(f.target()), f.extraNanos());
         } else if (fault instanceof Fault.ClockRate f) {
             return nodes.clockRate(targets.find(f.target()), f.rate());
+        } else if (fault instanceof Fault.Spike f) {
+            return spike(f);
         } else if (fault instanceof Fault.Transfer f) {
             return nodes.transfer(targets.find(f.target()));
         } else if (fault instanceof Fault.Reconfigure f) {
@@ -139,5 +144,14 @@ final class FaultInjector {
             return links.reset(f, targets);
         }
         return links.unreliable((Fault.Unreliable) fault);
+    }
+
+    private Optional<Effect> spike(Fault.Spike spike) {
+        String what = "spike of " + BigDecimal.valueOf(spike.factor()).stripTrailingZeros().toPlainString()
+                + " times the load";
+        Effect end = new Effect("end " + what, () -> load.endSpike(spike), null);
+        return load.isOffered()
+                ? Optional.of(new Effect(what, () -> load.beginSpike(spike), () -> Optional.of(end)))
+                : Optional.empty();
     }
 }

@@ -5,6 +5,7 @@ import io.quorumlab.api.Outcome;
 import io.quorumlab.api.ReadMode;
 import io.quorumlab.internal.check.OutcomeChecker;
 import io.quorumlab.internal.client.Client;
+import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
 import io.quorumlab.spi.Application;
@@ -25,6 +26,13 @@ final class Load {
     private final OutcomeChecker outcomes = new OutcomeChecker();
     private final @Nullable KvWitness witness;
     private final List<Client> clients = new ArrayList<>();
+    private final List<Fault.Spike> spikes = new ArrayList<>();
+    private double factor = 1;
+    private long nextArrivalNanos;
+
+    /** Numbers the scheduled arrivals, so that one which a change of rate has moved is ignored at its old time. */
+    private long arrivalSerial;
+
     private long begun;
     private long ended;
     private long acknowledged;
@@ -82,12 +90,20 @@ final class Load {
             return;
         }
         if (workload.load() instanceof WorkloadSpec.OpenLoop open) {
-            scheduleArrival(0, open.perSecond());
-        } else if (workload.load() instanceof WorkloadSpec.ClosedLoop closed) {
-            for (int i = 0; i < closed.outstanding(); i++) {
-                begin(0);
-            }
+            drawArrival(0, open);
+        } else {
+            fillClosedLoop(0);
         }
+    }
+
+    void beginSpike(Fault.Spike spike) {
+        spikes.add(spike);
+        rescale();
+    }
+
+    void endSpike(Fault.Spike spike) {
+        spikes.remove(spike);
+        rescale();
     }
 
     void applied(long index, Bytes command) {
@@ -138,12 +154,40 @@ final class Load {
         }
     }
 
-    private void scheduleArrival(long afterNanos, double perSecond) {
-        long dueNanos = afterNanos + (long) (-StrictMath.log(1 - arrivals.nextDouble()) / perSecond * 1e9);
+    private void rescale() {
+        double before = factor;
+        factor = spikes.stream().mapToDouble(Fault.Spike::factor).max().orElse(1);
+        long now = venue.clock().now();
+        if (!(workload.load() instanceof WorkloadSpec.OpenLoop open)) {
+            fillClosedLoop(now);
+        } else if (nextArrivalNanos > now) {
+            // What is left of an exponential wait is exponential too, so scaling it gives the new rate from now on.
+            scheduleArrival(now + (long) ((double) (nextArrivalNanos - now) * before / factor), open);
+        }
+    }
+
+    private void drawArrival(long afterNanos, WorkloadSpec.OpenLoop open) {
+        double perSecond = open.perSecond() * factor;
+        scheduleArrival(afterNanos + (long) (-StrictMath.log(1 - arrivals.nextDouble()) / perSecond * 1e9), open);
+    }
+
+    private void scheduleArrival(long dueNanos, WorkloadSpec.OpenLoop open) {
+        long serial = ++arrivalSerial;
+        nextArrivalNanos = dueNanos;
         venue.clock().at(dueNanos, () -> {
-            begin(dueNanos);
-            scheduleArrival(dueNanos, perSecond);
+            if (serial == arrivalSerial) {
+                begin(dueNanos);
+                drawArrival(dueNanos, open);
+            }
         });
+    }
+
+    private void fillClosedLoop(long dueNanos) {
+        if (workload.load() instanceof WorkloadSpec.ClosedLoop closed) {
+            while (begun - ended < Math.round(closed.outstanding() * factor)) {
+                begin(dueNanos);
+            }
+        }
     }
 
     private void begin(long dueNanos) {
@@ -184,8 +228,8 @@ final class Load {
             acknowledged++;
             meter.acknowledged(dueNanos, isWrite);
         }
-        if (workload.load() instanceof WorkloadSpec.ClosedLoop && venue.clock().isRunning()) {
-            begin(venue.clock().now());
+        if (venue.clock().isRunning()) {
+            fillClosedLoop(venue.clock().now());
         }
     }
 }

@@ -76,7 +76,7 @@ public final class Trial {
         this.elections = new ElectionMeter(stage, () -> reached(TrialSpec.Until.FIRST_LEADER));
         this.failovers = new FailoverMeter(stage, load.hasWrites(), this::reached);
         this.costs = new CostMeter(stage, load::applied);
-        this.faults = new FaultInjector(stage, operator, failovers, this::announce);
+        this.faults = new FaultInjector(stage, load, operator, failovers, this::announce);
         this.cycles = new Cycles(stage, faults, load, this::end);
     }
 

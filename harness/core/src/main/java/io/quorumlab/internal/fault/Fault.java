@@ -56,6 +56,20 @@ public sealed interface Fault {
     /** The clock runs at this multiple of true time; 1 restores it. */
     record ClockRate(Target target, double rate) implements Fault {}
 
+    /**
+     * Multiplies the offered load: an open loop's rate, or the number that a closed loop keeps outstanding. Where spikes
+     * overlap, the highest applies.
+     */
+    record Spike(double factor) implements Fault {
+        public static final double MAX_FACTOR = 100;
+
+        public Spike {
+            if (!(factor >= 1 && factor <= MAX_FACTOR)) {
+                throw new IllegalArgumentException("a spike's factor must be from 1 to " + (int) MAX_FACTOR);
+            }
+        }
+    }
+
     /** Asks the leader to hand over to the target's first node. */
     record Transfer(Target target) implements Fault {}
 

@@ -74,7 +74,10 @@ final class Simpler {
         if (step.trigger() != null) {
             forms.add(new FaultStep(at, at, null, step.fault(), step.forNanos()));
         }
-        forms.add(step.lasting(0));
+        // A spike that never ends is a heavier workload, which a correct cluster may be unable to serve.
+        if (!(step.fault() instanceof Fault.Spike)) {
+            forms.add(step.lasting(0));
+        }
         for (Fault fault : faults(step.fault())) {
             forms.add(new FaultStep(at, at, step.trigger(), fault, step.forNanos()));
         }
@@ -112,6 +115,10 @@ final class Simpler {
             forms.add(new Fault.Cut(cut.links()));
         } else if (fault instanceof Fault.Reset reset) {
             forms.add(new Fault.Reset(reset.links(), false));
+        } else if (fault instanceof Fault.Spike spike && spike.factor() > 2) {
+            forms.add(new Fault.Spike(2));
+            forms.add(new Fault.Spike(Math.ceil(spike.factor() / 2)));
+            forms.add(new Fault.Spike(Math.floor(spike.factor())));
         } else if (fault instanceof Fault.Unreliable chances) {
             forms.add(new Fault.Unreliable(0, chances.duplicate(), chances.reorder()));
             forms.add(new Fault.Unreliable(chances.drop(), 0, chances.reorder()));

@@ -20,6 +20,7 @@ enum FaultKind {
     UNRELIABLE(true),
     SLOW_DISK(true, "by"),
     CLOCK_RATE(true, "rate"),
+    SPIKE(true),
     TRANSFER(false),
     ADD(false),
     ADD_LEARNER(false),

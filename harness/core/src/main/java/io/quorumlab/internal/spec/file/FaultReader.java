@@ -129,6 +129,7 @@ final class FaultReader {
                 double rate = Units.decimal(parameter(kind, "n2, rate: 1.1"), "x", 0.001, 1000);
                 yield new Fault.ClockRate(targets.target(value), rate);
             }
+            case SPIKE -> new Fault.Spike(Units.decimal(value, "x", 1, Fault.Spike.MAX_FACTOR));
             case TRANSFER -> new Fault.Transfer(targets.target(value));
             case ADD, ADD_LEARNER, REMOVE, REPLACE -> reconfigure();
         };

@@ -67,6 +67,8 @@ final class FaultWriter {
             return of(FaultKind.SLOW_DISK, slow.target()).with("by", Units.formatNanos(slow.extraNanos()));
         } else if (fault instanceof Fault.ClockRate clock) {
             return of(FaultKind.CLOCK_RATE, clock.target()).with("rate", Units.formatDecimal(clock.rate()));
+        } else if (fault instanceof Fault.Spike spike) {
+            return of(FaultKind.SPIKE, Scalar.of(Units.formatDecimal(spike.factor())));
         } else if (fault instanceof Fault.Transfer transfer) {
             return of(FaultKind.TRANSFER, transfer.target());
         }

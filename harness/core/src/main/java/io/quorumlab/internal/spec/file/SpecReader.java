@@ -2,6 +2,8 @@ package io.quorumlab.internal.spec.file;
 
 import io.quorumlab.api.InputException;
 import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.fault.Fault;
+import io.quorumlab.internal.fault.FaultStep;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
 import io.quorumlab.spi.Protocol;
@@ -122,6 +124,37 @@ public final class SpecReader {
                     .mistake(
                             "a trial would have more than the limit of " + MAX_OPERATIONS + " operations",
                             "Lower the rate or the duration.");
+        }
+        checkSpikes(spec, document.get("faults", Value::items, List.of()));
+    }
+
+    /** The limits on load hold during spikes too. */
+    private static void checkSpikes(TrialSpec spec, List<Value> steps) {
+        double seconds = (double) spec.durationNanos() / 1e9;
+        double secondsOfLoad = seconds;
+        for (int i = 0; i < steps.size(); i++) {
+            FaultStep step = spec.faults().get(i);
+            if (!(step.fault() instanceof Fault.Spike spike)) {
+                continue;
+            }
+            double lasts = step.forNanos() == 0 ? seconds : (double) step.forNanos() / 1e9 * Math.max(1, spec.cycles());
+            secondsOfLoad += (spike.factor() - 1) * Math.min(lasts, seconds);
+            WorkloadSpec.Load load = spec.workload().load();
+            if (load instanceof WorkloadSpec.OpenLoop open && open.perSecond() * secondsOfLoad > MAX_OPERATIONS) {
+                throw steps.get(i)
+                        .mistake(
+                                "with this spike, a trial would have more than the limit of " + MAX_OPERATIONS
+                                        + " operations",
+                                "Lower or shorten it.");
+            }
+            if (load instanceof WorkloadSpec.ClosedLoop closed
+                    && closed.outstanding() * spike.factor() > WorkloadFormat.MAX_OUTSTANDING) {
+                throw steps.get(i)
+                        .mistake(
+                                "this spike would keep more than the limit of " + WorkloadFormat.MAX_OUTSTANDING
+                                        + " operations outstanding",
+                                "Lower it, or workload.outstanding.");
+            }
         }
     }
 }

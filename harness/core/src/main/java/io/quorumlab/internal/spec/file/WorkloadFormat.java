@@ -11,7 +11,7 @@ import java.util.List;
 /** The {@code workload} section. */
 final class WorkloadFormat {
     private static final int MAX_RATE = 10_000_000;
-    private static final int MAX_OUTSTANDING = 100_000;
+    static final int MAX_OUTSTANDING = 100_000;
     private static final int MAX_CLIENTS = 4_096;
     private static final int MAX_KEYS = 10_000_000;
     private static final int MAX_VALUE_BYTES = 64 << 20;

@@ -172,6 +172,7 @@ class RoundTripTest {
                 Combinators.combine(links(), time).as(Fault.Flap::new),
                 Combinators.combine(chance, chance, chance).as(Fault.Unreliable::new),
                 Combinators.combine(targets(), time).as(Fault.SlowDisk::new),
+                chance.map(c -> new Fault.Spike(1 + c)),
                 Combinators.combine(targets(), chance.map(c -> c + 0.5)).as(Fault.ClockRate::new));
     }
 
