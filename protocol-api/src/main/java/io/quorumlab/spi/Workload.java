@@ -1,5 +1,6 @@
 package io.quorumlab.spi;
 
+import java.util.OptionalDouble;
 /** What an experiment's {@code workload} says about the operations themselves. An {@link Application} heeds what suits it. */
 public interface Workload {
     Mix mix();
@@ -26,9 +27,22 @@ public interface Workload {
         }
     }
 
-    /** How many keys there are, and whether they are drawn evenly or with YCSB's zipfian skew. */
-    record Keys(int count, boolean zipfian) {
+    /**
+     * How many keys there are, and how they are drawn.
+     *
+     * @param zipfian whether some keys are more popular than others
+     * @param skew for zipfian keys, the exponent of a plain Zipf law; if empty, they are drawn as YCSB draws them
+     */
+    record Keys(int count, boolean zipfian, OptionalDouble skew) {
+        /** Keys that are drawn evenly, or as YCSB draws zipfian ones. */
+        public Keys(int count, boolean zipfian) {
+            this(count, zipfian, OptionalDouble.empty());
+        }
+
         public Keys {
+            if (skew.isPresent() && !(zipfian && skew.getAsDouble() >= 0)) {
+                throw new IllegalArgumentException("only zipfian keys have a skew, and it can't be negative");
+            }
             if (count < 1) {
                 throw new IllegalArgumentException("a workload needs at least one key");
             }

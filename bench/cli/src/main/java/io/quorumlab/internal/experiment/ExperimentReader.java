@@ -73,7 +73,7 @@ public final class ExperimentReader {
      * @throws InputException for any mistake
      */
     public Experiment read(Source source, List<Setting> settings, String command) {
-        Mapping document = Sweep.override(source.document(), settings);
+        Mapping document = Sweep.override(FailureFile.migrated(source.document()), settings);
         FailureFile.checkFormat(document);
         specs.checkKeys(document);
         String name = document.get("name", Value::text, source.name());
@@ -212,6 +212,11 @@ public final class ExperimentReader {
                 .withAll(SpecWriter.everything(first.spec(), first.protocol()))
                 .with("options", options)
                 .with("sweep", document.section("sweep"));
+        Optional<Value> skew = document.section("workload").find("skew");
+        if (skew.isPresent() && cells.stream().anyMatch(cell -> cell.spec().workload().keys().zipfian())) {
+            // The first point may have uniform keys, and so no skew to show.
+            filled = filled.with("workload", filled.section("workload").with("skew", skew.get()));
+        }
         return cells.stream().allMatch(cell -> cell.trials() == first.trials()) ? filled : filled.without("trials");
     }
 }

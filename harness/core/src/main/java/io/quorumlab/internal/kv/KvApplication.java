@@ -14,7 +14,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** The key-value store under a {@link Workload}'s mix. No value is written twice, so a read names the write it saw. */
 public final class KvApplication implements Application {
@@ -41,19 +40,19 @@ public final class KvApplication implements Application {
     private static final class Generator implements Supplier<Operation> {
         private final Workload workload;
         private final Rng random;
-        private final @Nullable Zipfian skew;
+        private final KeyChooser keys;
         private final Map<Bytes, Bytes> lastWritten = new HashMap<>();
         private long values;
 
         Generator(Workload workload, Rng random) {
             this.workload = workload;
             this.random = random;
-            this.skew = workload.keys().zipfian() ? new Zipfian(workload.keys().count()) : null;
+            this.keys = KeyChooser.of(workload.keys());
         }
 
         @Override
         public Operation get() {
-            Bytes key = key(skew == null ? random.below(workload.keys().count()) : skew.draw(random));
+            Bytes key = key(keys.draw(random));
             Workload.Mix mix = workload.mix();
             double draw = random.nextDouble() - mix.reads();
             if (draw < 0) {

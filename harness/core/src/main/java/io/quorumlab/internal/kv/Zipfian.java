@@ -3,23 +3,21 @@ package io.quorumlab.internal.kv;
 import io.quorumlab.spi.Rng;
 import java.util.Arrays;
 
-/** Draws ranks with a chance proportional to 1 / rank^0.99, the skew of YCSB's core workloads. */
-final class Zipfian {
-    private static final double EXPONENT = 0.99;
-
+/** A plain Zipf law: the chance of a key is proportional to 1 / rank^skew, and key 0 is the hottest. */
+final class Zipfian implements KeyChooser {
     private final double[] cumulative;
 
-    Zipfian(int count) {
+    Zipfian(int count, double skew) {
         cumulative = new double[count];
         double sum = 0;
         for (int rank = 0; rank < count; rank++) {
-            sum += StrictMath.pow(rank + 1, -EXPONENT);
+            sum += StrictMath.pow(rank + 1, -skew);
             cumulative[rank] = sum;
         }
     }
 
-    /** From 0, the most likely. */
-    int draw(Rng random) {
+    @Override
+    public int draw(Rng random) {
         int found = Arrays.binarySearch(cumulative, random.nextDouble() * cumulative[cumulative.length - 1]);
         return found >= 0 ? found : -found - 1;
     }

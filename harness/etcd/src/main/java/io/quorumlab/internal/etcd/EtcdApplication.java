@@ -1,5 +1,6 @@
 package io.quorumlab.internal.etcd;
 
+import io.quorumlab.internal.kv.KeyChooser;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.etcd.store.Command.Put;
 import io.quorumlab.etcd.store.Command.Range;
@@ -12,7 +13,7 @@ import io.quorumlab.spi.Rng;
 import io.quorumlab.spi.Workload;
 import java.util.function.Supplier;
 
-/** The coordination store as what a cluster runs. In an experiment it meets reads and puts of evenly drawn keys. */
+/** The coordination store as what a cluster runs. In an experiment it meets reads and puts. */
 public final class EtcdApplication implements Application {
     @Override
     public String name() {
@@ -27,8 +28,9 @@ public final class EtcdApplication implements Application {
     @Override
     public Supplier<Operation> operations(Workload workload, Rng random) {
         Bytes value = Bytes.wrap(new byte[workload.valueBytes()]);
+        KeyChooser keys = KeyChooser.of(workload.keys());
         return () -> {
-            Bytes key = KvApplication.key(random.below(workload.keys().count()));
+            Bytes key = KvApplication.key(keys.draw(random));
             return random.chance(workload.mix().reads())
                     ? new Query(new Range(KeyRange.of(key)).encode())
                     : new Command(new Put(key, value, 0).encode());

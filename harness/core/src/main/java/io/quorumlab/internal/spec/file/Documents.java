@@ -1,5 +1,6 @@
 package io.quorumlab.internal.spec.file;
 
+import org.yaml.snakeyaml.reader.ReaderException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,7 +18,6 @@ import java.util.Map;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
-import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
@@ -38,11 +38,13 @@ public final class Documents {
 
     // Aliases can make a short file endless.
     private static final int MAX_VALUES = 200_000;
+    private static final int MAX_CHARACTERS = 4 * MAX_FILE_BYTES;
     private static final int MAX_DEPTH = 20;
     private static final Resolver TAGS = new Resolver();
 
     private final boolean hasLines;
     private int values;
+    private int characters;
 
     private Documents(boolean hasLines) {
         this.hasLines = hasLines;
@@ -109,10 +111,8 @@ public final class Documents {
         // Text from a web page has no-break spaces, and JSON may be indented with tabs. YAML takes neither as space.
         String spaced = text.replace('\u00a0', ' ');
         String yaml = spaced.stripLeading().startsWith("{") ? spaced.replace('\t', ' ') : spaced;
-        LoaderOptions options = new LoaderOptions();
-        options.setMergeOnCompose(true);
         try {
-            Node root = new Yaml(options).compose(new StringReader(yaml));
+            Node root = new Yaml().compose(new StringReader(yaml));
             return root == null ? new Scalar("", source) : value(root, source, 0);
         } catch (MarkedYAMLException e) {
             String context = e.getContext() == null ? "" : e.getContext() + ", ";
@@ -124,14 +124,20 @@ public final class Documents {
                             "not valid YAML or JSON: " + context + e.getProblem(),
                             "Check the brackets, quotes and indentation (spaces, not tabs)" + start + ".");
         } catch (YAMLException e) {
-            throw source.mistake("not valid YAML or JSON: " + e.getMessage(), "Save it as plain UTF-8 text.");
+            throw source.mistake(
+                    "not valid YAML or JSON: " + e.getMessage(),
+                    e instanceof ReaderException ? "Save it as plain UTF-8 text." : "Use fewer aliases or levels.");
         }
     }
 
     private Value value(Node node, Place above, int depth) {
         Place place = placeOf(node, above);
-        if (++values > MAX_VALUES || depth > MAX_DEPTH) {
-            throw place.mistake("the document is too large or too deep", "Check for an alias that repeats itself.");
+        if (node.isTwoStepsConstruction()) {
+            throw place.mistake("the anchor '" + node.getAnchor() + "' contains an alias of itself", "Remove the alias.");
+        }
+        characters += node instanceof ScalarNode scalar ? scalar.getValue().length() : 0;
+        if (++values > MAX_VALUES || characters > MAX_CHARACTERS || depth > MAX_DEPTH) {
+            throw place.mistake("the document is too large or too deep", "Check for aliases that repeat each other.");
         }
         if (node instanceof ScalarNode scalar) {
             return new Scalar(
@@ -142,10 +148,22 @@ public final class Documents {
             for (Node item : sequence.getValue()) {
                 items.add(value(item, place.below(Integer.toString(items.size())), depth + 1));
             }
+            Commas.check(sequence, place);
             return new Sequence(items, place);
         }
+        return mapping((MappingNode) node, place, depth);
+    }
+
+    /** Merges {@code <<} here, under the limits: the parser's own merging never ends on a mapping that holds itself. */
+    private Mapping mapping(MappingNode node, Place place, int depth) {
+        Commas.check(node, place);
         Map<String, Mapping.Field> fields = new LinkedHashMap<>();
-        for (NodeTuple tuple : ((MappingNode) node).getValue()) {
+        List<Value> merged = new ArrayList<>();
+        for (NodeTuple tuple : node.getValue()) {
+            if (tuple.getKeyNode().getTag().equals(Tag.MERGE)) {
+                merged.addAll(value(tuple.getValueNode(), place, depth).items());
+                continue;
+            }
             String name = value(tuple.getKeyNode(), place, depth + 1).text();
             Scalar key = new Scalar(name, placeOf(tuple.getKeyNode(), place.below(name)));
             Mapping.Field field = new Mapping.Field(key, value(tuple.getValueNode(), key.place(), depth + 1), false);
@@ -156,6 +174,9 @@ public final class Documents {
                         : "";
                 throw key.mistake("the key '" + name + "' is given twice", "Remove the duplicate" + other + ".");
             }
+        }
+        for (Value defaults : merged) {
+            defaults.mapping().fields().forEach(field -> fields.putIfAbsent(Names.fold(field.key().written()), field));
         }
         return new Mapping(List.copyOf(fields.values()), place);
     }

@@ -151,15 +151,20 @@ final class FaultReader {
     }
 
     private Fault reconfigure() {
-        Mapping change = step.either("replace", "remove");
-        long voters = newNodes(change, "add");
-        long learners = newNodes(change, "add-learner");
-        Target remove = change.get("remove", targets::target, new Target.Named(0));
-        if (change.has("replace")) {
-            voters |= TargetFormat.anyNode().nodes(parameter(FaultKind.REPLACE, "n2, with: n6"));
-            remove = targets.target(change.require("replace"));
+        if (step.has("replace") && step.has("remove")) {
+            throw step.require("remove").mistake("'replace' and 'remove' exclude each other", "Keep one of them.");
         }
-        long twice = (voters & learners) | ((voters | learners) & remove.named());
+        long voters = newNodes(step, "add");
+        long learners = newNodes(step, "add-learner");
+        Target remove = step.get("remove", targets::target, new Target.Named(0));
+        long successors = 0;
+        if (step.has("replace")) {
+            successors = TargetFormat.anyNode().nodes(parameter(FaultKind.REPLACE, "n2, with: n6"));
+            remove = targets.target(step.require("replace"));
+        }
+        long twice = voters & successors;
+        voters |= successors;
+        twice |= (voters & learners) | ((voters | learners) & remove.named());
         if (twice != 0) {
             throw step.mistake("this change names " + Nodes.names(twice) + " twice", "Name each node once.");
         }

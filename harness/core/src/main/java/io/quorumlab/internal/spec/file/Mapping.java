@@ -110,6 +110,11 @@ public record Mapping(List<Field> fields, Place place) implements Value {
         return new Mapping(changed, place);
     }
 
+    /** Whether a {@link Setting} gave this key its value. */
+    boolean isOverriding(String key) {
+        return field(key).filter(Field::overriding).isPresent();
+    }
+
     /** Settles two keys that exclude each other: one that was set later wins, and otherwise it is a mistake. */
     Mapping either(String one, String other) {
         Field first = field(one).orElse(null);

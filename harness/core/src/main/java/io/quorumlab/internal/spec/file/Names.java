@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 /** Matches names as people type them: {@code Multi-Paxos} is {@code multipaxos}, {@code readMode} is {@code read-mode}. */
 public final class Names {
     private static final Pattern SEPARATORS = Pattern.compile("[-_\\h]");
+    private static final int MAX_COMPARED_LENGTH = 200;
 
     private Names() {}
 
@@ -51,12 +52,29 @@ public final class Names {
                 .orElse("Use one of: " + String.join(", ", known) + ".");
     }
 
+    /** Whether {@code typed} looks like a mistyped {@code name}, and not like its sibling, as us-west-2 is of us-east-1. */
+    static boolean isSlipFor(String typed, String name) {
+        String one = fold(typed);
+        String other = fold(name);
+        if (Math.abs(one.length() - other.length()) > 2
+                || !one.replaceAll("\\D", "").equals(other.replaceAll("\\D", ""))) {
+            return false;
+        }
+        // Two replaced letters turn east into west, and north into south. Two swapped ones are a slip.
+        boolean isSwap = Arrays.equals(one.chars().sorted().toArray(), other.chars().sorted().toArray());
+        int most = Math.min(one.length() != other.length() || isSwap ? 2 : 1, other.length() / 2);
+        return distance(one, other) <= most;
+    }
+
     static String fold(String name) {
         return SEPARATORS.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
     }
 
-    /** Levenshtein's. */
+    /** Levenshtein's, which takes quadratic time. */
     private static int distance(String from, String to) {
+        if (Math.max(from.length(), to.length()) > MAX_COMPARED_LENGTH) {
+            return Integer.MAX_VALUE;
+        }
         int[] row = new int[to.length() + 1];
         Arrays.setAll(row, column -> column);
         for (int i = 0; i < from.length(); i++) {

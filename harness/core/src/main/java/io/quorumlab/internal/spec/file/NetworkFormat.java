@@ -43,10 +43,9 @@ final class NetworkFormat {
     /** Keeps only the regions that hold a node, in the order of their first nodes. */
     private static NetworkSpec.Delays regions(Mapping placement, Value rtt, long nodes) {
         RoundTrips matrix = RoundTrips.read(rtt);
-        long placed = nodes;
-        for (Mapping.Field field : placement.fields()) {
-            placed |= Nodes.of(TargetFormat.anyNode().node(field.key()));
-        }
+        long placed = nodes
+                | TargetFormat.anyNode()
+                        .distinct(placement.fields().stream().map(Mapping.Field::key).toList());
         List<String> regionOfNode = new ArrayList<>();
         for (int node = 1; placed >>> node != 0 && node <= Nodes.MAX_ID; node++) {
             String name = Nodes.name(node);
@@ -56,6 +55,7 @@ final class NetworkFormat {
                             name + " has no region", "Place every node from n1 to the highest, added ones too."))));
         }
         List<String> names = regionOfNode.stream().distinct().toList();
+        matrix.checkSpelling(names);
         List<List<Long>> roundTrips = new ArrayList<>();
         for (String from : names) {
             boolean alone = Collections.frequency(regionOfNode, from) == 1;

@@ -1,54 +1,31 @@
 package io.quorumlab.internal.spec.file;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.dataformat.csv.CsvFactory;
-import com.fasterxml.jackson.dataformat.csv.CsvParser;
-import com.fasterxml.jackson.dataformat.csv.CsvSchema;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 
-/** Round-trip times between regions, written inline or in a CSV file. */
+/** Round-trip times between regions, written inline or in a file. */
 final class RoundTrips {
-    private static final List<String> COLUMNS = List.of("from", "to", "avg_ms");
-    private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
+    private final boolean isInline;
 
-    private final Map<String, String> spellings = new LinkedHashMap<>();
+    /** The first mention of each region, by its folded name. */
+    private final Map<String, Scalar> regions = new LinkedHashMap<>();
+
     private final Map<Pair, Long> nanos = new HashMap<>();
 
-    private RoundTrips() {}
+    private RoundTrips(boolean isInline) {
+        this.isInline = isInline;
+    }
 
     private record Pair(String from, String to) {}
 
-    private record Row(Place place, List<String> cells) {
-        int column(String name) {
-            return cells.stream().map(Names::fold).toList().indexOf(Names.fold(name));
-        }
-
-        boolean isHeader() {
-            return COLUMNS.stream().allMatch(name -> column(name) >= 0);
-        }
-
-        Scalar cell(Row header, String name) {
-            int column = header.column(name);
-            return new Scalar(column < cells.size() ? cells.get(column) : "", place.below(name));
-        }
-    }
-
     /** Reads {@code {from: {to: time, ...}, ...}}, or the file that {@code value} names. */
     static RoundTrips read(Value value) {
-        RoundTrips matrix = new RoundTrips();
+        RoundTrips matrix = new RoundTrips(!(value instanceof Scalar));
         if (value instanceof Scalar) {
-            matrix.readCsv(value);
+            RoundTripTable.read(value).forEach(entry -> matrix.put(entry.from(), entry.to(), entry.time()));
         } else {
             for (Mapping.Field row : value.mapping().fields()) {
                 for (Mapping.Field cell : row.value().mapping().fields()) {
@@ -61,7 +38,8 @@ final class RoundTrips {
 
     /** The matrix's own spelling of a region. */
     String region(Value name) {
-        return Names.choose(name.text(), name.place(), "region", List.copyOf(spellings.values()), Function.identity());
+        return Names.choose(name.text(), name.place(), "region", List.copyOf(regions.values()), Scalar::text)
+                .text();
     }
 
     /** One direction stands for both unless the other is given too. */
@@ -69,7 +47,34 @@ final class RoundTrips {
         return Optional.ofNullable(nanos.getOrDefault(new Pair(from, to), nanos.get(new Pair(to, from))));
     }
 
-    private void put(Value from, Value to, Value time) {
+    /**
+     * A misspelt name makes a region of its own, and the round trip that was meant falls back to 0 or to the other
+     * direction. Such a region holds no node, has no round trip to itself, and lacks one to some region that is in use.
+     */
+    void checkSpelling(List<String> used) {
+        for (Scalar region : regions.values()) {
+            String name = region.text();
+            List<String> partners =
+                    used.stream().filter(other -> between(name, other).isPresent()).toList();
+            if (used.contains(name) || between(name, name).isPresent() || partners.size() == used.size()) {
+                continue;
+            }
+            // A published table has gaps, so there only the spelling gives a slip away.
+            Optional<String> meant = used.stream()
+                    .filter(other -> Names.isSlipFor(name, other))
+                    .findFirst()
+                    .or(() -> partners.stream()
+                            .filter(only -> isInline && partners.size() == 1 && between(only, only).isEmpty())
+                            .findFirst());
+            if (meant.isPresent()) {
+                throw region.mistake(
+                        "no node is in the region '" + name + "'",
+                        "Did you mean '" + meant.get() + "'? If not, give it a round trip to itself.");
+            }
+        }
+    }
+
+    private void put(Scalar from, Scalar to, Value time) {
         Pair pair = new Pair(spelling(from), spelling(to));
         long given = Units.nanos(time);
         Long earlier = nanos.put(pair, given);
@@ -78,70 +83,7 @@ final class RoundTrips {
         }
     }
 
-    private String spelling(Value region) {
-        return spellings.computeIfAbsent(Names.fold(region.text()), folded -> region.text());
-    }
-
-    private void readCsv(Value name) {
-        Path file;
-        try {
-            file = name.place().folder().resolve(name.text());
-        } catch (InvalidPathException e) {
-            throw name.mistake("'" + name.text() + "' is not a path", "Name a CSV file.");
-        }
-        String text = Documents.text(file, name.place());
-        for (char separator : SEPARATORS) {
-            if (readRows(text, separator, Place.of(file))) {
-                return;
-            }
-        }
-        throw Place.of(file)
-                .mistake("no row names the columns", "Begin with the header " + String.join(",", COLUMNS) + ".");
-    }
-
-    /** Returns false if this separator gives no header. */
-    private boolean readRows(String text, char separator, Place file) {
-        Row header = null;
-        try (CsvParser parser = new CsvFactory().createParser(text)) {
-            parser.setSchema(
-                    CsvSchema.emptySchema().withColumnSeparator(separator).withComments());
-            while (parser.nextToken() == JsonToken.START_ARRAY) {
-                Row row = nextRow(parser, file);
-                if (row.isHeader()) {
-                    header = row;
-                } else if (header != null && !row.cells().stream().allMatch(String::isEmpty)) {
-                    put(row, header, separator);
-                }
-            }
-        } catch (JsonProcessingException e) {
-            if (header != null) {
-                throw file.atLine(e.getLocation().getLineNr())
-                        .mistake("not valid CSV: " + e.getOriginalMessage(), "Check the quotes.");
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return header != null;
-    }
-
-    private static Row nextRow(CsvParser parser, Place file) throws IOException {
-        List<String> cells = new ArrayList<>();
-        int line = 0;
-        while (parser.nextToken() == JsonToken.VALUE_STRING) {
-            line = parser.currentTokenLocation().getLineNr();
-            cells.add(parser.getText().strip());
-        }
-        return new Row(file.atLine(line), cells);
-    }
-
-    private void put(Row row, Row header, char separator) {
-        if (row.cells().stream().skip(header.cells().size()).anyMatch(cell -> !cell.isEmpty())) {
-            throw row.place().mistake("this row has more cells than the header", "Write decimals with a point.");
-        }
-        Scalar time = row.cell(header, "avg_ms");
-        // Spreadsheets separate by semicolons where the comma is the decimal mark.
-        String number = separator == ';' ? time.text().replace(',', '.') : time.text();
-        String withUnit = number.matches(".*[\\d.]") ? number + "ms" : number;
-        put(row.cell(header, "from"), row.cell(header, "to"), new Scalar(withUnit, time.place()));
+    private String spelling(Scalar region) {
+        return regions.computeIfAbsent(Names.fold(region.text()), folded -> region).text();
     }
 }

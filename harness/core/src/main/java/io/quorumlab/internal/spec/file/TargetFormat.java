@@ -46,7 +46,20 @@ final class TargetFormat {
     }
 
     long nodes(Value value) {
-        return nonEmpty(value).stream().mapToLong(item -> Nodes.of(node(item))).reduce(0, (a, b) -> a | b);
+        return distinct(nonEmpty(value));
+    }
+
+    /** A name that comes twice is most likely a slip for another, which would silently be left out. */
+    long distinct(List<? extends Value> names) {
+        long nodes = 0;
+        for (Value name : names) {
+            int node = node(name);
+            if (Nodes.contains(nodes, node)) {
+                throw name.mistake(Nodes.name(node) + " is named twice", "Name each node once.");
+            }
+            nodes |= Nodes.of(node);
+        }
+        return nodes;
     }
 
     Target target(Value value) {

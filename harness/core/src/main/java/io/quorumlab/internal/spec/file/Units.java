@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 /** Reads and writes numbers, times, sizes, rates and shares. What is written reads back exactly. */
 public final class Units {
     private static final long MAX_NANOS = Duration.ofDays(1).toNanos();
+    private static final int MAX_QUANTITY_LENGTH = 400;
     private static final Pattern QUANTITY =
             Pattern.compile("\\h*([-+]?(?:\\d[\\d_]*(?:\\.\\d*)?|\\.\\d+)(?:[eE][-+]?\\d{1,3})?)\\h*(.*?)\\h*");
 
@@ -33,10 +34,17 @@ public final class Units {
             new Unit(1_000, "kB"),
             new Unit(1, "", "B", "byte", "bytes"));
     private static final List<Unit> BIT_RATES = List.of(
-            new Unit(1_000_000_000, "Gbit/s", "Gbit", "Gbps", "Gb/s"),
-            new Unit(1_000_000, "Mbit/s", "Mbit", "Mbps", "Mb/s"),
-            new Unit(1_000, "kbit/s", "kbit", "kbps", "kb/s"),
-            new Unit(1, "bit/s", "bps"));
+            new Unit(1_000_000_000, "Gbit/s"),
+            new Unit(1_000_000, "Mbit/s"),
+            new Unit(1_000, "kbit/s"),
+            new Unit(1, "bit/s"));
+
+    /** Only the case of a lone {@code b} matters. */
+    private static final Pattern BANDWIDTH = Pattern.compile(
+            "(?i)(?:(?<prefix>[kmgt])(?<binary>i)?)?(?<what>bits?|bytes?|b)(?<per>ps|\\h*/\\h*s(?:ec(?:ond)?)?)?");
+
+    /** Where {@code 1m30s} or {@code 1h 30min} goes on to its next part. */
+    private static final Pattern NEXT_PART = Pattern.compile("(?<=\\p{L})(?<!\\d[eE])\\h*(?=\\d)");
 
     private Units() {}
 
@@ -97,8 +105,21 @@ public final class Units {
         return nanos(value, 1);
     }
 
-    private static long nanos(Value value, long min) {
-        return within(value, scaled(value, TIMES, "300ms or 1.5s"), min, MAX_NANOS, Units::formatNanos);
+    static long nanos(Value value, long min) {
+        String example = "300ms, 1.5s or 1m30s";
+        BigDecimal sum = BigDecimal.ZERO;
+        long previous = Long.MAX_VALUE;
+        for (String part : NEXT_PART.split(value.text(), TIMES.size())) {
+            Quantity quantity = quantity(value, part, example);
+            long factor = factor(value, quantity, TIMES, example);
+            if (factor >= previous) {
+                throw value.mistake("'" + value.text() + "' is not one time", "Put larger units first, as in 1m30s.");
+            }
+            previous = factor;
+            BigDecimal amount = quantity.number().multiply(BigDecimal.valueOf(factor));
+            sum = value.text().startsWith("-") ? sum.subtract(amount.abs()) : sum.add(amount);
+        }
+        return within(value, sum, min, MAX_NANOS, Units::formatNanos);
     }
 
     /** {@code 1ms..10ms}, or one time for both ends. */
@@ -117,7 +138,10 @@ public final class Units {
     }
 
     public static long bytes(Value value, long min, long max) {
-        return within(value, scaled(value, SIZES, "128, 64KiB or 32MiB"), min, max, Units::formatBytes);
+        String example = "128, 64KiB or 32MiB";
+        Quantity quantity = quantity(value, example);
+        BigDecimal bytes = quantity.number().multiply(BigDecimal.valueOf(factor(value, quantity, SIZES, example)));
+        return within(value, bytes, min, max, Units::formatBytes);
     }
 
     /** 0 is unlimited. */
@@ -125,10 +149,21 @@ public final class Units {
         if (Names.same(value.text(), "unlimited")) {
             return 0;
         }
-        BigDecimal bits = scaled(value, BIT_RATES, "100Mbit/s, 1Gbit/s or unlimited");
-        boolean inBytes = value.text().matches(".*B(/s|ps)");
-        return within(
-                value, inBytes ? bits.multiply(BigDecimal.valueOf(8)) : bits, 1, 1L << 50, Units::formatBitsPerSecond);
+        String example = "100Mbit/s, 10MB/s or unlimited";
+        Quantity quantity = quantity(value, example);
+        Matcher unit = BANDWIDTH.matcher(quantity.unit());
+        // Without "per second", only bits are a rate: people say 1Gbit, but 1GB is a size.
+        if (!unit.matches() || (unit.group("per") == null && !unit.group("what").matches("(?i)bits?"))) {
+            throw unknownUnit(value, quantity, example);
+        }
+        if (quantity.unit().endsWith("BPS")) {
+            throw value.mistake("'" + value.text() + "' could be bits or bytes", "Write it as in " + example + ".");
+        }
+        int power = unit.group("prefix") == null ? 0 : "kmgt".indexOf(Names.fold(unit.group("prefix"))) + 1;
+        BigDecimal bits = quantity.number()
+                .multiply(BigDecimal.valueOf(unit.group("binary") == null ? 1000 : 1024).pow(power))
+                .multiply(BigDecimal.valueOf(unit.group("what").matches("B|(?i)bytes?") ? Byte.SIZE : 1));
+        return within(value, bits, 1, 1L << 50, Units::formatBitsPerSecond);
     }
 
     /** A percentage, as a share from 0 to 1. */
@@ -201,23 +236,30 @@ public final class Units {
         return quantity.number();
     }
 
-    private static BigDecimal scaled(Value value, List<Unit> units, String example) {
-        Quantity quantity = quantity(value, example);
+    private static long factor(Value value, Quantity quantity, List<Unit> units, String example) {
         for (Unit unit : units) {
             if (unit.spellings().stream().anyMatch(quantity.unit()::equalsIgnoreCase)) {
-                return quantity.number().multiply(BigDecimal.valueOf(unit.factor()));
+                return unit.factor();
             }
         }
         if (quantity.unit().isEmpty() && quantity.number().signum() == 0) {
-            return BigDecimal.ZERO;
+            return 1;
         }
+        throw unknownUnit(value, quantity, example);
+    }
+
+    private static InputException unknownUnit(Value value, Quantity quantity, String example) {
         String problem = quantity.unit().isEmpty() ? "' needs a unit" : "' has an unknown unit";
-        throw value.mistake("'" + value.text() + problem, "Write it as in " + example + ".");
+        return value.mistake("'" + value.text() + problem, "Write it as in " + example + ".");
     }
 
     private static Quantity quantity(Value value, String example) {
-        Matcher parts = QUANTITY.matcher(value.text());
-        if (!parts.matches()) {
+        return quantity(value, value.text(), example);
+    }
+
+    private static Quantity quantity(Value value, String text, String example) {
+        Matcher parts = QUANTITY.matcher(text);
+        if (text.length() > MAX_QUANTITY_LENGTH || !parts.matches()) {
             throw value.mistake("'" + value.text() + "' is not a number", "Write it as in " + example + ".");
         }
         if (parts.group(2).startsWith(",")) {

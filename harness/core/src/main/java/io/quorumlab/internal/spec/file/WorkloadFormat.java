@@ -1,5 +1,6 @@
 package io.quorumlab.internal.spec.file;
 
+import java.util.OptionalDouble;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.ReadMode;
 import io.quorumlab.internal.kv.KvApplication;
@@ -15,6 +16,8 @@ final class WorkloadFormat {
     private static final int MAX_CLIENTS = 4_096;
     private static final int MAX_KEYS = 10_000_000;
     private static final int MAX_VALUE_BYTES = 64 << 20;
+    private static final double MAX_SKEW = 10;
+    private static final String YCSB_SKEW = "ycsb";
 
     private static final Application KEY_VALUE = new KvApplication();
 
@@ -32,6 +35,7 @@ final class WorkloadFormat {
             "read-modify-writes",
             "keys",
             "distribution",
+            "skew",
             "value-size",
             "read-mode",
             "follower-reads",
@@ -59,15 +63,7 @@ final class WorkloadFormat {
                 given.get("clients", value -> Units.count(value, 1, MAX_CLIENTS), usual.clients()),
                 given.get("beside", new TargetFormat(nodes, false)::nodeOrNone, usual.beside()),
                 mix(given),
-                new Workload.Keys(
-                        given.get(
-                                "keys",
-                                value -> Units.count(value, 1, MAX_KEYS),
-                                usual.keys().count()),
-                        given.get(
-                                "distribution",
-                                value -> value.choice(Distribution.class) == Distribution.ZIPFIAN,
-                                usual.keys().zipfian())),
+                keys(given),
                 given.get("value-size", value -> (int) Units.bytes(value, 0, MAX_VALUE_BYTES), usual.valueBytes()),
                 given.get("read-mode", value -> value.choice(ReadMode.class), usual.readMode()),
                 given.get("follower-reads", Units::flag, usual.followerReads()),
@@ -93,14 +89,42 @@ final class WorkloadFormat {
                 .with("compare-and-sets", Units.formatShare(mix.compareAndSets()))
                 .with("deletes", Units.formatShare(mix.deletes()))
                 .with("read-modify-writes", Units.formatShare(mix.readModifyWrites()))
-                .with("keys", workload.keys().count())
-                .with("distribution", Names.of(workload.keys().zipfian() ? Distribution.ZIPFIAN : Distribution.UNIFORM))
+                .withAll(write(workload.keys()))
                 .with("value-size", Units.formatBytes(workload.valueBytes()))
                 .with("read-mode", Names.of(workload.readMode()))
                 .with("follower-reads", Boolean.toString(workload.followerReads()))
                 .with("retry-after", Units.formatNanos(workload.retryAfterNanos()))
                 .with("deadline", Units.formatNanos(workload.deadlineNanos()))
                 .with("give-up", Units.formatNanos(workload.giveUpNanos()));
+    }
+
+    /** Zipfian keys always state their skew: a saved failure that states none means the first release's, 0.99. */
+    private static Mapping write(Workload.Keys keys) {
+        Mapping written = Mapping.EMPTY
+                .with("keys", keys.count())
+                .with("distribution", Names.of(keys.zipfian() ? Distribution.ZIPFIAN : Distribution.UNIFORM));
+        OptionalDouble skew = keys.skew();
+        return keys.zipfian()
+                ? written.with("skew", skew.isPresent() ? Units.formatDecimal(skew.getAsDouble()) : YCSB_SKEW)
+                : written;
+    }
+
+    private static Workload.Keys keys(Mapping given) {
+        Workload.Keys usual = WorkloadSpec.DEFAULT.keys();
+        int count = given.get("keys", value -> Units.count(value, 1, MAX_KEYS), usual.count());
+        boolean zipfian = given.get(
+                "distribution", value -> value.choice(Distribution.class) == Distribution.ZIPFIAN, usual.zipfian());
+        OptionalDouble skew = given.get("skew", WorkloadFormat::skew, usual.skew());
+        if (!zipfian && given.has("skew") && !given.isOverriding("distribution")) {
+            throw given.require("skew").mistake("uniform keys have no skew", "Add 'distribution: zipfian'.");
+        }
+        return new Workload.Keys(count, zipfian, zipfian ? skew : OptionalDouble.empty());
+    }
+
+    private static OptionalDouble skew(Value value) {
+        return Names.same(value.text(), YCSB_SKEW)
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(Units.decimal(value, "", 0, MAX_SKEW));
     }
 
     private static Application application(Value name, Catalog catalog) {

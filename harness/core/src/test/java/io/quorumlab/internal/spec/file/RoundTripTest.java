@@ -1,5 +1,6 @@
 package io.quorumlab.internal.spec.file;
 
+import java.util.OptionalDouble;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorumlab.api.Batching;
@@ -132,7 +133,9 @@ class RoundTripTest {
                 1 + random.below(9),
                 random.below(NODES + 1),
                 new Workload.Mix(share.get(), share.get(), share.get(), share.get(), share.get()),
-                new Workload.Keys(1 + random.below(5000), random.chance(0.5)),
+                random.chance(0.3)
+                        ? new Workload.Keys(1000, true, OptionalDouble.of(2 * random.nextDouble()))
+                        : new Workload.Keys(1 + random.below(5000), random.chance(0.5)),
                 random.below(1000),
                 random.pick(List.of(ReadMode.values())),
                 random.chance(0.5),
