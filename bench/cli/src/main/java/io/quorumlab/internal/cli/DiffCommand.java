@@ -18,7 +18,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "diff",
         description = "Name the regressions and new violations between two runs.",
-        footer = "%nExits 1 if there are any, and otherwise 3 if the new run lacks rows or trials.")
+        footer = "%nExits 1 if there are any, and otherwise 3 if anything could not be judged.")
 final class DiffCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "OLD", description = "A folder of results, or its results.json.")
     private Path oldPath = Path.of("");
@@ -49,7 +49,7 @@ final class DiffCommand implements Callable<Integer> {
         if (!found.regressed().isEmpty() || !found.violated().isEmpty()) {
             return Exit.VIOLATION;
         }
-        return found.missing().isEmpty() && now.run().complete() ? Exit.FINE : Exit.INCOMPLETE;
+        return found.undecided().isEmpty() && now.run().complete() ? Exit.FINE : Exit.INCOMPLETE;
     }
 
     /** The sign is required, because 0.1 could mean a tenth or a thousandth. */

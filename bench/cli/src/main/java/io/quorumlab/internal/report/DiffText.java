@@ -1,5 +1,6 @@
 package io.quorumlab.internal.report;
 
+import io.quorumlab.internal.cluster.Metric;
 import io.quorumlab.internal.stats.Regressions;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.Row;
@@ -31,25 +32,25 @@ public final class DiffText {
                 Integer.MAX_VALUE);
         list(
                 out,
-                "Past the threshold but within the noise; more trials would tell:",
-                found.doubtful().stream().map(DiffText::change).toList(),
+                "Can't be judged:",
+                found.undecided().stream().map(DiffText::undecided).toList(),
                 MAX_ASIDES);
         list(
                 out,
-                "Missing from the new run:",
-                found.missing().stream().map(DiffText::name).toList(),
+                "Past the threshold but within the noise; more trials would tell:",
+                found.doubtful().stream().map(DiffText::change).toList(),
                 MAX_ASIDES);
         list(out, "The runs differ in:", differences(old, now), MAX_ASIDES);
         return out.wrapped(
                         "",
                         "Compared " + Words.count(found.compared(), "row")
-                                + (found.added() == 0
-                                        ? ""
-                                        : " (" + Words.count(found.added()) + " more in the new run alone)")
                                 + ": "
                                 + Words.count(found.regressed().size(), "regression") + " beyond both the noise and "
                                 + Words.percent(threshold) + ", and "
                                 + Words.count(found.violated().size(), "row") + " with new violations."
+                                + (found.undecided().isEmpty()
+                                        ? ""
+                                        : " " + Words.count(found.undecided().size(), "comparison") + " can't be judged.")
                                 + (now.run().complete() ? "" : " The new run is incomplete."))
                 .toString();
     }
@@ -88,6 +89,21 @@ public final class DiffText {
                 + (change.before() == 0
                         ? ""
                         : " (" + Words.percent(Math.abs(change.after() / change.before() - 1)) + " worse)");
+    }
+
+    private static String undecided(Regressions.Undecided open) {
+        Regressions.Change change = open.change();
+        Metric metric = open.metric();
+        String what = change != null ? change(change) : name(open.row()) + (metric == null ? "" : ": " + metric.key());
+        return what
+                + switch (open.reason()) {
+                    case ONLY_IN_OLD -> " is missing from the new run";
+                    case ONLY_IN_NEW -> " is missing from the old run";
+                    case ONE_TRIAL -> " differs, and a run of one trial says nothing of the noise";
+                    case TOO_FEW_TRIALS -> ", and it takes more trials to tell that from noise";
+                    case CENSORED -> ", which hides its slowest measurements; longer trials may finish them";
+                    case UNCHECKED -> " has more trials whose checks were left undecided";
+                };
     }
 
     /** What else may explain a change. */

@@ -5,20 +5,19 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How a new run is worse than an old one. A figure has regressed when it is worse by more than the threshold and by more
  * than the noise, at a level that holds for all figures together.
  *
- * @param doubtful worse by more than the threshold, but within the noise
+ * @param doubtful worse by more than the threshold, but within the noise of enough trials
  * @param violated new rows with violations that the old run had fewer of, or none
- * @param missing old rows that the new run lacks
- * @param added how many new rows the old run lacks
+ * @param undecided what the two runs don't show to be either a regression or none
+ * @param compared how many rows the two runs have in common
  */
 public record Regressions(
-        List<Change> regressed, List<Change> doubtful, List<Row> violated, List<Row> missing, int compared, int added) {
+        List<Change> regressed, List<Change> doubtful, List<Row> violated, List<Undecided> undecided, int compared) {
 
     /**
      * One figure that got worse.
@@ -27,45 +26,83 @@ public record Regressions(
      */
     public record Change(Row row, Metric metric, @Nullable Statistic statistic, double before, double after) {}
 
-    private record Pair(Row row, Metric metric, Measured before, Measured after) {}
+    /**
+     * A row, or one of its metrics, that can't be judged.
+     *
+     * @param change the figure that raises the question, if one does
+     */
+    public record Undecided(Row row, @Nullable Metric metric, Reason reason, @Nullable Change change) {}
 
-    /** Judged on each pair: the mean, the censored share, and for times the median and the tail. */
-    private static final List<Statistic> PERCENTILES = List.of(Statistic.P50, Statistic.P99);
+    /** Why there is no verdict. */
+    public enum Reason {
+        ONLY_IN_OLD,
+        ONLY_IN_NEW,
+        /** The rows differ, and one trial says nothing of the noise. */
+        ONE_TRIAL,
+        /** A figure is past the threshold, and the noise is too wide to excuse it. */
+        TOO_FEW_TRIALS,
+        /** More measurements never finished, and they hide a figure of the new run. */
+        CENSORED,
+        /** A larger share of trials had a check that could not be finished. */
+        UNCHECKED
+    }
 
     /** The threshold is a share of the old figure or, for what never finished, of all measurements. */
     public static Regressions between(Results old, Results now, double threshold) {
         Map<RowKey, Row> unmatched = new LinkedHashMap<>();
         old.results().forEach(row -> unmatched.put(row.key(), row));
-        List<Pair> pairs = new ArrayList<>();
+        List<MetricPair> pairs = new ArrayList<>();
         List<Row> violated = new ArrayList<>();
-        int compared = 0;
+        List<Undecided> undecided = new ArrayList<>();
         for (Row row : now.results()) {
             Row before = unmatched.remove(row.key());
             if (hasNewViolations(before, row)) {
                 violated.add(row);
             }
-            if (before != null) {
-                compared++;
-                for (Metric metric : Metric.values()) {
-                    before.measured(metric)
-                            .ifPresent(was ->
-                                    row.measured(metric).ifPresent(is -> pairs.add(new Pair(row, metric, was, is))));
-                }
+            if (before == null) {
+                undecided.add(new Undecided(row, null, Reason.ONLY_IN_NEW, null));
+            } else {
+                match(before, row, pairs, undecided);
             }
         }
-        Judge judge = new Judge(
-                threshold,
-                Interval.ALPHA
-                        / Math.max(
-                                1, pairs.stream().mapToInt(Regressions::tests).sum()));
-        pairs.forEach(judge::judge);
-        return new Regressions(
-                judge.regressed,
-                judge.doubtful,
-                violated,
-                List.copyOf(unmatched.values()),
-                compared,
-                now.results().size() - compared);
+        unmatched.values().forEach(row -> undecided.add(new Undecided(row, null, Reason.ONLY_IN_OLD, null)));
+
+        double alpha = Interval.ALPHA
+                / Math.max(1, pairs.stream().mapToInt(MetricPair::tests).sum());
+        List<Change> regressed = new ArrayList<>();
+        List<Change> doubtful = new ArrayList<>();
+        for (MetricPair pair : pairs) {
+            pair.judge(threshold, alpha).ifPresent(finding -> {
+                Change change = finding.change();
+                switch (finding.verdict()) {
+                    case REGRESSED -> regressed.add(change);
+                    case CENSORED -> undecided.add(new Undecided(change.row(), change.metric(), Reason.CENSORED, change));
+                    case TOO_FEW_TRIALS -> undecided.add(
+                            new Undecided(change.row(), change.metric(), Reason.TOO_FEW_TRIALS, change));
+                    case NOISE -> doubtful.add(change);
+                }
+            });
+        }
+        return new Regressions(regressed, doubtful, violated, undecided, old.results().size() - unmatched.size());
+    }
+
+    /** Pairs the metrics of two rows, and notes what keeps any from being compared. */
+    private static void match(Row before, Row after, List<MetricPair> pairs, List<Undecided> undecided) {
+        if (after.undecided() * before.trials() > before.undecided() * after.trials()) {
+            undecided.add(new Undecided(after, null, Reason.UNCHECKED, null));
+        }
+        if (Math.min(before.trials(), after.trials()) < 2 && !before.metrics().equals(after.metrics())) {
+            undecided.add(new Undecided(after, null, Reason.ONE_TRIAL, null));
+        }
+        for (Metric metric : Metric.values()) {
+            boolean was = before.measured(metric).isPresent();
+            boolean is = after.measured(metric).isPresent();
+            if (was && is) {
+                pairs.add(new MetricPair(before, after, metric));
+            } else if (was || is) {
+                undecided.add(new Undecided(after, metric, was ? Reason.ONLY_IN_OLD : Reason.ONLY_IN_NEW, null));
+            }
+        }
     }
 
     private static boolean hasNewViolations(@Nullable Row before, Row after) {
@@ -74,84 +111,5 @@ public record Regressions(
         }
         return after.violations() * before.trials() > before.violations() * after.trials()
                 || !before.rules().containsAll(after.rules());
-    }
-
-    private static int tests(Pair pair) {
-        return 1 + (pair.after().summary().censored() > 0 ? 1 : 0) + (isTime(pair) ? PERCENTILES.size() : 0);
-    }
-
-    private static boolean isTime(Pair pair) {
-        return pair.metric().unit().equals("ms");
-    }
-
-    private static final class Judge {
-        final List<Change> regressed = new ArrayList<>();
-        final List<Change> doubtful = new ArrayList<>();
-        private final double threshold;
-        private final double alpha;
-
-        Judge(double threshold, double alpha) {
-            this.threshold = threshold;
-            this.alpha = alpha;
-        }
-
-        /** Names each metric of a row once, by the first of its figures that has regressed. */
-        void judge(Pair pair) {
-            List<Change> clear = new ArrayList<>();
-            List<Change> noisy = new ArrayList<>();
-            Difference censoring = Difference.ofCensoring(pair.after(), pair.before(), alpha);
-            if (censoring.estimate() > threshold) {
-                (censoring.isMeasurable() ? clear : noisy)
-                        .add(new Change(
-                                pair.row(),
-                                pair.metric(),
-                                null,
-                                pair.before().summary().censoredShare(),
-                                pair.after().summary().censoredShare()));
-            }
-            worsening(pair, Statistic.MEAN)
-                    .ifPresent(change -> (Difference.ofMeans(pair.after(), pair.before(), alpha)
-                                            .orElseThrow()
-                                            .isMeasurable()
-                                    ? clear
-                                    : noisy)
-                            .add(change));
-            for (Statistic statistic : isTime(pair) ? PERCENTILES : List.<Statistic>of()) {
-                worsening(pair, statistic)
-                        .ifPresent(change -> (exceedsNoise(pair, statistic, change) ? clear : noisy).add(change));
-            }
-            if (!clear.isEmpty()) {
-                regressed.add(clear.get(0));
-            } else if (!noisy.isEmpty()) {
-                doubtful.add(noisy.get(0));
-            }
-        }
-
-        private Optional<Change> worsening(Pair pair, Statistic statistic) {
-            Double before = pair.before().value(statistic);
-            Double after = pair.after().value(statistic);
-            if (before == null || after == null) {
-                return Optional.empty();
-            }
-            double worse = pair.metric().isHigherBetter() ? before - after : after - before;
-            return worse > threshold * before
-                    ? Optional.of(new Change(pair.row(), pair.metric(), statistic, before, after))
-                    : Optional.empty();
-        }
-
-        /** Percentiles can't be paired. Their intervals are combined as those of independent runs, at the stricter level. */
-        private boolean exceedsNoise(Pair pair, Statistic statistic, Change change) {
-            Double oldHigh = pair.before().interval(statistic).high();
-            Double newLow = pair.after().interval(statistic).low();
-            int units = Math.min(
-                    pair.before().detail().groups().n().size(),
-                    pair.after().detail().groups().n().size());
-            if (oldHigh == null || newLow == null || units < 2) {
-                return false;
-            }
-            double widening = Ratio.critical(units, alpha) / Ratio.critical(units, Interval.ALPHA);
-            return change.after() - change.before()
-                    > widening * Math.hypot(oldHigh - change.before(), change.after() - newLow);
-        }
     }
 }

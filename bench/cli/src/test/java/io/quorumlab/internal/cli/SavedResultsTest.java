@@ -101,11 +101,29 @@ class SavedResultsTest {
     }
 
     @Test
+    void diffTakesFewerUnfinishedFailoversAsAGainAndMoreAsALoss(@TempDir Path out) throws IOException {
+        Path file = Files.writeString(out.resolve("crash.yaml"), """
+                {protocols: [raft], trials: 40, nodes: 3, leader: n1, until: failover, workload: {rate: 50},
+                 faults: [{at: 200ms, crash: leader}]}
+                """);
+        Invocation.of("run", file, "--set", "duration=5s", "--out", out.resolve("whole"));
+        Invocation.of("run", file, "--set", "duration=600ms", "--out", out.resolve("cut"));
+
+        Invocation gain = Invocation.of("diff", out.resolve("cut"), out.resolve("whole"));
+        Invocation loss = Invocation.of("diff", out.resolve("whole"), out.resolve("cut"));
+
+        assertThat(gain.exit()).as(gain.out()).isZero();
+        assertThat(loss.exit()).isEqualTo(1);
+        assertThat(loss.out()).contains("failover_ms never finished");
+    }
+
+    @Test
     void diffNeverPassesWhatItDidNotCompare(@TempDir Path both) {
         Invocation.of("report", base, other, "--out", both);
 
         assertThat(Invocation.of("diff", base, other).exit()).isEqualTo(2);
         assertThat(Invocation.of("diff", both, base).exit()).isEqualTo(3);
+        assertThat(Invocation.of("diff", base, both).exit()).isEqualTo(3);
         assertThat(Invocation.of("diff", base, base, "--threshold", "0.1").exit())
                 .isEqualTo(2);
     }

@@ -1,5 +1,7 @@
 package io.quorumlab.internal.stats;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static io.quorumlab.internal.stats.Fixtures.NEVER;
 import static io.quorumlab.internal.stats.Fixtures.results;
 import static io.quorumlab.internal.stats.Fixtures.trial;
@@ -98,5 +100,58 @@ class RegressionsTest {
         assertThat(Regressions.between(breaking.apply("agreement"), breaking.apply("agreement"), 0.05)
                         .violated())
                 .isEmpty();
+    }
+
+
+    @ParameterizedTest
+    @CsvSource({"1, 100, 5.08", "100, 1, 5.08", "1, 1, 5.08", "1, 1, 0.5", "2, 2, 5.08", "3, 3, 1.5"})
+    void tooFewTrialsLeaveADifferenceUndecided(int oldTrials, int newTrials, double factor) {
+        Results old = results(oldTrials, List.of(at -> trial(Metric.COMMIT_MS, null, 10 + at % 2)));
+        Results now = results(newTrials, List.of(at -> trial(Metric.COMMIT_MS, null, factor * (13 - 3 * (at % 2)))));
+
+        Regressions found = Regressions.between(old, now, 0.05);
+
+        assertThat(found.regressed()).isEmpty();
+        assertThat(found.undecided()).isNotEmpty();
+        assertThat(Regressions.between(now, now, 0).undecided()).isEmpty();
+    }
+
+    @Test
+    void aPercentileThatTurnsCensoredIsUndecided() {
+        Results whole = run(Metric.FAILOVER_MS, at -> 100 + at);
+        Results cut = run(Metric.FAILOVER_MS, at -> at < 98 ? 100 + at : NEVER);
+
+        assertThat(Regressions.between(whole, cut, 0.05).undecided())
+                .extracting(Regressions.Undecided::reason)
+                .containsExactly(Regressions.Reason.CENSORED);
+        assertThat(Regressions.between(cut, whole, 0.05).undecided()).isEmpty();
+        assertThat(Regressions.between(cut, cut, 0.05).undecided()).isEmpty();
+    }
+
+    @Test
+    void finishingWhatWasCutShortIsNoRegressionButHidesNone() {
+        IntToDoubleFunction cut = at -> at < 80 ? 100 + at : NEVER;
+
+        assertThat(regressed(Metric.FAILOVER_MS, cut, at -> at < 80 ? 100 + at : 1000))
+                .isEmpty();
+        assertThat(regressed(Metric.FAILOVER_MS, cut, at -> 1.5 * (100 + at))).hasSize(1);
+    }
+
+    @Test
+    void aMeanThatDoublesIsNeverPutDownToNoise() {
+        Regressions found = Regressions.between(
+                run(Metric.GAP_MS, at -> 10), run(Metric.GAP_MS, at -> at == 0 ? 5000 : 10), 0.05);
+
+        assertThat(found.undecided())
+                .extracting(Regressions.Undecided::reason)
+                .containsExactly(Regressions.Reason.TOO_FEW_TRIALS);
+    }
+
+    @Test
+    void aMetricThatOneRunLacksIsUndecided() {
+        assertThat(Regressions.between(run(Metric.COMMIT_MS, at -> 1), run(Metric.READ_MS, at -> 1), 0.05)
+                        .undecided())
+                .extracting(Regressions.Undecided::reason)
+                .containsExactly(Regressions.Reason.ONLY_IN_OLD, Regressions.Reason.ONLY_IN_NEW);
     }
 }
