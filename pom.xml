@@ -203,11 +203,6 @@
         <artifactId>commons-io</artifactId>
         <version>2.20.0</version>
       </dependency>
-      <dependency>
-        <groupId>us.bpsm</groupId>
-        <artifactId>edn-java</artifactId>
-        <version>0.7.1</version>
-      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -27,8 +27,8 @@
       <artifactId>jackson-dataformat-csv</artifactId>
     </dependency>
     <dependency>
-      <groupId>us.bpsm</groupId>
-      <artifactId>edn-java</artifactId>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
     </dependency>
   </dependencies>
 </project>

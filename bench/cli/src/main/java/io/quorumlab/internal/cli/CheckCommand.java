@@ -4,10 +4,11 @@ import io.quorumlab.internal.history.Budget;
 import io.quorumlab.internal.history.History;
 import io.quorumlab.internal.history.HistoryFile;
 import io.quorumlab.internal.history.Linearizability;
-import io.quorumlab.internal.history.MalformedHistoryException;
 import io.quorumlab.internal.history.Model;
 import io.quorumlab.internal.history.Result;
 import io.quorumlab.internal.history.Verdict;
+import io.quorumlab.internal.history.format.Form;
+import io.quorumlab.internal.history.format.MalformedHistoryException;
 import io.quorumlab.internal.spec.file.Place;
 import io.quorumlab.internal.spec.file.Scalar;
 import io.quorumlab.internal.spec.file.Units;
@@ -38,11 +39,17 @@ final class CheckCommand implements Callable<Integer> {
             List.of(Exit.FINE, Exit.INCOMPLETE, Exit.VIOLATION, Exit.BAD_INPUT);
 
     // Not paths, which would tidy the names that scripts look for in the output.
-    @Parameters(arity = "1..*", paramLabel = "FILE", description = "Jepsen EDN, Jepsen log lines, or a run's history.")
+    @Parameters(arity = "1..*", paramLabel = "FILE", description = "A history as EDN or JSON, or a Jepsen log.")
     private List<String> files = new ArrayList<>();
 
     @Option(names = "--model", paramLabel = "MODEL", description = "register or kv. Default: what each file uses.")
     private @Nullable Model model;
+
+    @Option(
+            names = "--initial",
+            paramLabel = "VALUE",
+            description = "What every key holds at first, as EDN. Default: the file's :initial, or else the model's.")
+    private @Nullable String initial;
 
     @Option(names = "--time", paramLabel = "D", description = "Search time for each file. Default: ${DEFAULT-VALUE}.")
     private String time = "60s";
@@ -60,21 +67,28 @@ final class CheckCommand implements Callable<Integer> {
     public Integer call() {
         Duration limit = Duration.ofNanos(Units.nanos(new Scalar(time, Place.of("--time"))));
         long memoryBytes = Units.bytes(new Scalar(memory, Place.of("--memory")), 1 << 10, 1L << 40);
+        Form initialValue;
+        try {
+            initialValue = initial == null ? null : HistoryFile.initialValue(initial);
+        } catch (IOException e) {
+            explain("--initial", e.getMessage() + ".");
+            return Exit.BAD_INPUT;
+        }
         int exit = Exit.FINE;
         for (String file : files) {
-            int own = check(file, limit, memoryBytes);
+            int own = check(file, initialValue, limit, memoryBytes);
             exit = EXITS_BY_WEIGHT.indexOf(own) > EXITS_BY_WEIGHT.indexOf(exit) ? own : exit;
         }
         return exit;
     }
 
-    private int check(String file, Duration limit, long memoryBytes) {
+    private int check(String file, @Nullable Form initialValue, Duration limit, long memoryBytes) {
         if (Files.isDirectory(Path.of(file))) {
             explain(file, "this is a folder. Name the files in it.");
             return Exit.BAD_INPUT;
         }
         try {
-            History history = HistoryFile.read(Path.of(file), model);
+            History history = HistoryFile.read(Path.of(file), model, initialValue);
             if (history.calls().stream()
                     .allMatch(call -> call.result() == Result.FAILED || call.result() == Result.UNKNOWN)) {
                 explain(file, "warning: no client operation succeeded, so there is nothing to check.");

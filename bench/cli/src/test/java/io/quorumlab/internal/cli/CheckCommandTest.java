@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CheckCommandTest {
     private static final String WRITE_THEN_READ = """
@@ -59,10 +61,33 @@ class CheckCommandTest {
     }
 
     @Test
-    void aHistoryOfFaultsAloneGetsAWarning() throws IOException {
+    void aLogWithoutOperationsGetsNoVerdict() throws IOException {
+        assertThat(run("check", file("INFO  jepsen.core - Test crashed"))).isEqualTo(2);
+        assertThat(out.toString()).isEmpty();
+        assertThat(err.toString()).contains("no operations");
+    }
+
+    @Test
+    void aHistoryInWhichNothingSucceededGetsAWarning() throws IOException {
+        assertThat(run("check", file("0 :invoke :read nil\n0 :fail :read nil"))).isZero();
         assertThat(run("check", file("{:process :nemesis, :type :info, :f :kill}")))
                 .isZero();
-        assertThat(err.toString()).contains("nothing to check");
+        assertThat(err.toString().lines()).hasSize(2).allMatch(line -> line.contains("nothing to check"));
+    }
+
+    @Test
+    void theInitialValueIsEdn() throws IOException {
+        String file = file("0 :invoke :read nil\n0 :ok :read -1");
+        assertThat(run("check", "--initial", "-1", file)).isZero();
+        assertThat(run("check", "--initial", "\"-1\"", file)).isOne();
+        assertThat(err.toString()).contains("No operation writes -1, and the initial value is \"-1\".");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "0 1", "[0]", "\"open", "null"})
+    void aBadInitialValueExitsTwo(String initial) throws IOException {
+        assertThat(run("check", "--initial", initial, reading("1"))).isEqualTo(2);
+        assertThat(err.toString()).startsWith("quorumlab: --initial: ");
     }
 
     @Test

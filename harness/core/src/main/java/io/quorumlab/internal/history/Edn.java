@@ -1,56 +1,35 @@
 package io.quorumlab.internal.history;
 
-import java.io.IOException;
+import io.quorumlab.internal.history.format.EventFile;
+import io.quorumlab.internal.history.format.Form;
 import org.jspecify.annotations.Nullable;
-import us.bpsm.edn.EdnException;
-import us.bpsm.edn.EdnIOException;
-import us.bpsm.edn.Keyword;
-import us.bpsm.edn.parser.Parseable;
-import us.bpsm.edn.parser.Parser;
-import us.bpsm.edn.parser.Parsers;
-import us.bpsm.edn.printer.Printers;
 
-/** The words of Jepsen's histories, and the way to the EDN library. */
+/**
+ * A history's keys and values are strings, but a file's may be any EDN. A string stands for itself. Any other form is
+ * kept as its EDN after a mark that no accepted string holds, so {@code 1} and {@code "1"} stay apart.
+ */
 final class Edn {
-    static final Keyword PROCESS = Keyword.newKeyword("process");
-    static final Keyword TYPE = Keyword.newKeyword("type");
-    static final Keyword F = Keyword.newKeyword("f");
-    static final Keyword KEY = Keyword.newKeyword("key");
-    static final Keyword VALUE = Keyword.newKeyword("value");
-    static final Keyword TIME = Keyword.newKeyword("time");
-    static final Keyword NEMESIS = Keyword.newKeyword("nemesis");
+    private static final String MARK = EventFile.UNDECODABLE;
 
-    // Our additions, which other checkers ignore.
-    static final Keyword QUORUMLAB = Keyword.newKeyword("quorumlab");
-    static final Keyword INITIAL = Keyword.newKeyword("initial");
-    static final Keyword CLIENT = Keyword.newKeyword("client");
-    static final Keyword REFUSED = Keyword.newKeyword("refused");
-    static final long FORMAT = 1;
-
-    private static final Parser PARSER = Parsers.newParser(Parsers.defaultConfiguration());
+    /** The key of operations that name none. No form is encoded like it. */
+    static final String NO_KEY = MARK;
 
     private Edn() {}
 
-    /** The next value, which starts on the given line. */
-    static @Nullable Object parse(Parseable text, int line) throws IOException {
-        Object value;
-        try {
-            value = PARSER.nextValue(text);
-        } catch (EdnIOException e) {
-            throw e.getCause();
-        } catch (EdnException | IllegalArgumentException e) {
-            throw new MalformedHistoryException(
-                    line, "not valid EDN: " + String.valueOf(e.getMessage()).replaceFirst("\\.$", ""));
-        } catch (StackOverflowError e) {
-            throw new MalformedHistoryException(line, "brackets are nested too deeply");
+    /** Null if the form has bytes that were not UTF-8, and so can't be told from others that have. */
+    static @Nullable String encode(Form form) {
+        String text = form instanceof Form.Text string ? string.text() : form.print();
+        if (text.contains(EventFile.UNDECODABLE)) {
+            return null;
         }
-        if (value == Parser.END_OF_INPUT) {
-            throw new MalformedHistoryException(line, "a value is missing");
-        }
-        return value;
+        return form instanceof Form.Text ? text : MARK + text;
     }
 
-    static String quote(@Nullable Object value) {
-        return Printers.printString(value);
+    /** A key or a value as a file spells it. */
+    static String print(@Nullable String encoded) {
+        if (encoded == null) {
+            return "nil";
+        }
+        return encoded.startsWith(MARK) ? encoded.substring(MARK.length()) : new Form.Text(encoded).print();
     }
 }

@@ -1,195 +1,167 @@
 package io.quorumlab.internal.history;
 
-import java.math.BigInteger;
-import java.util.Collection;
+import io.quorumlab.internal.history.format.EventFile;
+import io.quorumlab.internal.history.format.Field;
+import io.quorumlab.internal.history.format.Form;
+import io.quorumlab.internal.history.format.MalformedHistoryException;
+import java.util.ArrayDeque;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
-import us.bpsm.edn.Keyword;
 
-/** Pairs Jepsen's events, each a map, into the calls of a history. */
-final class EventReader {
-    private record Open(int id, int line, String function, String key, Operation operation) {}
+/** Pairs Jepsen's events into the calls of a history. */
+final class EventReader implements EventFile.Sink {
+    private static final Form NEMESIS = new Form.Atom(":nemesis");
+    private static final Form QUORUMLAB = new Form.Atom(":quorumlab");
+    private static final Form TRUE = new Form.Atom("true");
 
+    private record Open(int id, Event invocation, String key, Operation operation) {}
+
+    private final @Nullable Model chosenModel;
+    private final @Nullable Form chosenInitialValue;
     private final History.Recorder recorder = new History.Recorder();
     private final Map<Long, Open> open = new HashMap<>();
 
-    /** One copy of each key, however many events name it. */
-    private final Map<String, String> keys = new HashMap<>();
+    /** Both models have {@code :cas}, so events wait here until another function tells which it is. */
+    private final Queue<Event> waiting = new ArrayDeque<>();
 
-    private @Nullable Model model;
-    private boolean ownFormat;
-    private @Nullable String ownInitialValue;
-    private boolean anyEvent;
-    private int line;
+    private @Nullable Workload workload;
+    private @Nullable String initialValue;
 
-    /** @param model null to go by the first operation */
-    EventReader(@Nullable Model model) {
-        this.model = model;
+    /** The line that starts Quorumlab's own files. */
+    private @Nullable Event header;
+
+    private int events;
+    private int lastLine;
+
+    /** Each argument is null to go by the file. */
+    EventReader(@Nullable Model model, @Nullable Form initialValue) {
+        this.chosenModel = model;
+        this.chosenInitialValue = initialValue;
     }
 
-    History history() throws MalformedHistoryException {
-        if (!anyEvent) {
-            throw new MalformedHistoryException(1, "no events; expected Jepsen's EDN or its log lines");
-        }
-        return recorder.history(ownFormat ? ownInitialValue : model == Model.KV ? "" : null);
-    }
-
-    void accept(Map<?, ?> event, int eventLine) throws MalformedHistoryException {
-        line = eventLine;
-        Object process = field(event, Edn.PROCESS);
-        if (Edn.QUORUMLAB.equals(process)) {
+    @Override
+    public void accept(int line, Map<Field, Form> fields) throws MalformedHistoryException {
+        Event event = new Event(events, line, line == lastLine, fields);
+        lastLine = line;
+        Form process = event.require(Field.PROCESS);
+        if (process.equals(QUORUMLAB)) {
             readHeader(event);
             return;
         }
-        anyEvent = true;
-        if (Edn.NEMESIS.equals(process)) {
+        events++;
+        if (process.equals(NEMESIS)) {
             return;
         }
-        if (!(process instanceof Long number)) {
-            throw malformed(":process must be a whole number or :nemesis, not " + Edn.quote(process));
+        if (workload != null) {
+            record(workload, event);
+            return;
         }
-        String type = keyword(event, Edn.TYPE);
-        switch (type) {
-            case "invoke" -> invoke(number, event);
-            case "ok", "fail", "info" -> complete(number, type, event);
-            default -> throw malformed("unknown :type :" + type + "; expected :invoke, :ok, :fail or :info");
-        }
-    }
-
-    private void readHeader(Map<?, ?> event) throws MalformedHistoryException {
-        if (anyEvent) {
-            throw malformed("a second history starts here; give each its own file");
-        }
-        Object format = field(event, Edn.VALUE);
-        if (!Objects.equals(format, Edn.FORMAT)) {
-            throw malformed("history format " + Edn.quote(format) + " is unknown; this version reads " + Edn.FORMAT);
-        }
-        ownFormat = true;
-        ownInitialValue = event.get(Edn.INITIAL) instanceof String initial ? initial : null;
-    }
-
-    private void invoke(long process, Map<?, ?> event) throws MalformedHistoryException {
-        String function = keyword(event, Edn.F);
+        waiting.add(event);
+        String function = event.keyword(Field.F);
+        Model model = chosenModel == null ? Model.owning(function) : chosenModel;
         if (model == null) {
-            boolean register = function.equals("read") || function.equals("write");
-            model = register || (function.equals("cas") && !event.containsKey(Edn.KEY)) ? Model.REGISTER : Model.KV;
+            throw event.malformed(Model.unknown(function));
         }
-        Operation operation = operation(function, event);
-        String key = model == Model.KV || event.containsKey(Edn.KEY) ? key(event) : "";
-        long client = ownFormat && event.get(Edn.CLIENT) instanceof Long number ? number : process;
-        int id = recorder.invoke(client, key, operation, timeNanos(event), line);
-        Open earlier = open.put(process, new Open(id, line, function, key, operation));
-        if (earlier != null) {
-            throw malformed("process " + process + " invokes again, but its operation of line " + earlier.line
-                    + " has not ended; end that with :ok, :fail or :info");
+        if (chosenModel != null || !function.equals(":cas")) {
+            start(model);
         }
     }
 
-    private void complete(long process, String type, Map<?, ?> event) throws MalformedHistoryException {
+    History history() throws MalformedHistoryException {
+        if (events == 0) {
+            throw new MalformedHistoryException(
+                    1, "no events, so no operations to check; expected Jepsen's EDN, JSON or log lines");
+        }
+        if (!waiting.isEmpty()) {
+            start(waiting.stream().allMatch(EventReader::swapsStringsOfAKey) ? Model.KV : Model.REGISTER);
+        }
+        if (workload != null) {
+            workload.finish();
+        }
+        return recorder.history(initialValue);
+    }
+
+    /** An end need not repeat the argument, so an event without one says nothing against it. */
+    private static boolean swapsStringsOfAKey(Event event) {
+        return !(event.get(Field.VALUE) instanceof Form.Sequence swap)
+                || (event.has(Field.KEY)
+                        && swap.items().stream()
+                                .allMatch(item -> item instanceof Form.Text || item.equals(Form.Atom.NIL)));
+    }
+
+    private void readHeader(Event event) throws MalformedHistoryException {
+        if (events > 0) {
+            throw event.malformed("a second history starts here; give each its own file");
+        }
+        Form format = event.require(Field.VALUE);
+        if (!Objects.equals(event.number(Field.VALUE), EventWriter.FORMAT)) {
+            throw event.malformed(
+                    "history format " + format.excerpt() + " is unknown; this version reads " + EventWriter.FORMAT);
+        }
+        header = event;
+    }
+
+    private void start(Model model) throws MalformedHistoryException {
+        Event first = waiting.element();
+        Workload started = new Workload(model, model == Model.KV && header == null, first);
+        workload = started;
+        Form initial = header == null ? Form.Atom.NIL : header.get(Field.INITIAL);
+        initialValue = started.value(
+                Objects.requireNonNullElse(chosenInitialValue, initial), Objects.requireNonNullElse(header, first));
+        while (!waiting.isEmpty()) {
+            record(started, waiting.remove());
+        }
+    }
+
+    private void record(Workload workload, Event event) throws MalformedHistoryException {
+        Long process = event.number(Field.PROCESS);
+        if (process == null) {
+            throw event.malformed(":process must be a whole number or :nemesis, not "
+                    + event.get(Field.PROCESS).excerpt());
+        }
+        String type = event.keyword(Field.TYPE);
+        switch (type) {
+            case ":invoke" -> invoke(workload, process, event);
+            case ":ok", ":fail", ":info" -> complete(workload, process, type, event);
+            default -> throw event.malformed("unknown :type " + type + "; expected :invoke, :ok, :fail or :info");
+        }
+    }
+
+    private void invoke(Workload workload, long process, Event event) throws MalformedHistoryException {
+        Operation operation = workload.operation(event);
+        String key = workload.key(event);
+        Long client = header == null ? null : event.number(Field.CLIENT);
+        int id = recorder.invoke(client == null ? process : client, key, operation, event.moment());
+        Open earlier = open.put(process, new Open(id, event, key, operation));
+        if (earlier != null) {
+            throw event.malformed("process " + process + " invokes again, but its operation of "
+                    + earlier.invocation.place() + " has not ended; end that with :ok, :fail or :info");
+        }
+    }
+
+    private void complete(Workload workload, long process, String type, Event event) throws MalformedHistoryException {
         Open call = open.remove(process);
         if (call == null) {
-            throw malformed("process " + process + " has no open operation for this :" + type + " to end");
+            throw event.malformed("process " + process + " has no open operation for this " + type + " to end");
         }
+        boolean ok = type.equals(":ok");
         boolean isRead = call.operation instanceof Operation.Get;
-        boolean repeatsArgument = type.equals("ok") && !isRead && event.get(Edn.VALUE) != null;
-        if (!keyword(event, Edn.F).equals(call.function)
-                || (event.containsKey(Edn.KEY) && !key(event).equals(call.key))
-                || (repeatsArgument && !operation(call.function, event).equals(call.operation))) {
-            throw malformed(
-                    ":f, :key or :value differs from what process " + process + " invoked on line " + call.line);
+        boolean repeatsArgument = ok && !isRead && !event.get(Field.VALUE).equals(Form.Atom.NIL);
+        if (!event.require(Field.F).equals(call.invocation.get(Field.F))
+                || (workload.namesKey(event, ok) && !workload.key(event).equals(call.key))
+                || (repeatsArgument && !workload.operation(event).equals(call.operation))) {
+            throw event.malformed(":f, :key or :value differs from what process " + process + " invoked at "
+                    + call.invocation.place());
         }
-        if (type.equals("ok")) {
-            Result result = isRead ? new Result.Value(value(field(event, Edn.VALUE))) : Result.DONE;
-            recorder.end(call.id, result, timeNanos(event), line);
-        } else if (type.equals("fail")) {
-            boolean refused = call.function.equals("cas") && Objects.equals(event.get(Edn.REFUSED), true);
-            recorder.end(call.id, refused ? Result.REFUSED : Result.FAILED, timeNanos(event), line);
+        if (ok) {
+            recorder.end(call.id, isRead ? new Result.Value(workload.value(event)) : Result.DONE, event.moment());
+        } else if (type.equals(":fail")) {
+            boolean refused = call.operation instanceof Operation.CompareAndSet
+                    && event.get(Field.REFUSED).equals(TRUE);
+            recorder.end(call.id, refused ? Result.REFUSED : Result.FAILED, event.moment());
         }
-    }
-
-    private Operation operation(String function, Map<?, ?> event) throws MalformedHistoryException {
-        if (function.equals("cas")) {
-            if (field(event, Edn.VALUE) instanceof List<?> pair && pair.size() == 2) {
-                return new Operation.CompareAndSet(value(pair.get(0)), value(pair.get(1)));
-            }
-            throw malformed("the :value of a :cas must be [from to]");
-        }
-        if (model == Model.REGISTER) {
-            return switch (function) {
-                case "read" -> Operation.GET;
-                case "write" -> write(value(field(event, Edn.VALUE)));
-                default -> throw malformed("the register model has :read, :write and :cas, but no :" + function);
-            };
-        }
-        return switch (function) {
-            case "get" -> Operation.GET;
-            case "put" -> write(value(field(event, Edn.VALUE)));
-            case "delete" -> write(value(null));
-            case "append" -> {
-                if (field(event, Edn.VALUE) instanceof String suffix) {
-                    yield new Operation.Append(suffix);
-                }
-                throw malformed("the :value of an :append must be a string");
-            }
-            default -> throw malformed("the kv model has :get, :put, :append, :delete and :cas, but no :" + function);
-        };
-    }
-
-    private static Operation write(@Nullable String value) {
-        return value == null ? Operation.DELETE : new Operation.Put(value);
-    }
-
-    private @Nullable String value(@Nullable Object value) throws MalformedHistoryException {
-        if (value == null) {
-            // Elsewhere a missing key is the empty string.
-            return model == Model.KV && !ownFormat ? "" : null;
-        }
-        if (model == Model.KV) {
-            if (value instanceof String text) {
-                return text;
-            }
-            throw malformed("values of the kv model are strings or nil, not " + Edn.quote(value));
-        }
-        if (value instanceof Collection || value instanceof Map) {
-            // Jepsen's [key value] pairs would otherwise be misread as the values of one register.
-            throw malformed("a register holds a single value, not " + Edn.quote(value) + "; name a key with :key");
-        }
-        return scalar(value);
-    }
-
-    private String key(Map<?, ?> event) throws MalformedHistoryException {
-        Object key = field(event, Edn.KEY);
-        return keys.computeIfAbsent(key instanceof String text ? text : scalar(key), text -> text);
-    }
-
-    private static String scalar(@Nullable Object value) {
-        return value instanceof Long || value instanceof BigInteger ? value.toString() : Edn.quote(value);
-    }
-
-    private static long timeNanos(Map<?, ?> event) {
-        return event.get(Edn.TIME) instanceof Long nanos ? nanos : Call.Moment.UNTIMED;
-    }
-
-    private String keyword(Map<?, ?> event, Keyword name) throws MalformedHistoryException {
-        Object value = field(event, name);
-        if (value instanceof Keyword keyword) {
-            return keyword.getName();
-        }
-        throw malformed(name + " must be a keyword, with a colon, not " + Edn.quote(value));
-    }
-
-    private @Nullable Object field(Map<?, ?> event, Keyword name) throws MalformedHistoryException {
-        Object value = event.get(name);
-        if (value == null && !event.containsKey(name)) {
-            throw malformed("the event has no " + name);
-        }
-        return value;
-    }
-
-    private MalformedHistoryException malformed(String problem) {
-        return new MalformedHistoryException(line, problem);
     }
 }

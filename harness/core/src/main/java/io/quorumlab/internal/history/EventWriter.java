@@ -9,6 +9,8 @@ import java.util.PriorityQueue;
 
 /** Writes a history as Jepsen's events, one map a line. */
 final class EventWriter {
+    static final long FORMAT = 1;
+
     private final Writer out;
     private final List<Call> calls;
 
@@ -23,8 +25,8 @@ final class EventWriter {
     }
 
     static void write(History history, Writer out) throws IOException {
-        out.write("{:process :quorumlab, :type :info, :f :format, :value " + Edn.FORMAT + ", :initial "
-                + Edn.quote(history.initialValue()) + "}\n");
+        out.write("{:process :quorumlab, :type :info, :f :format, :value " + FORMAT + ", :initial "
+                + Edn.print(history.initialValue()) + "}\n");
         new EventWriter(history.calls(), out).writeEvents();
     }
 
@@ -52,7 +54,7 @@ final class EventWriter {
         Call call = calls.get(index);
         free.add(processOfCall[index]);
         if (call.result() instanceof Result.Value read) {
-            writeEvent(index, "ok", call.ended(), Edn.quote(read.value()));
+            writeEvent(index, "ok", call.ended(), Edn.print(read.value()));
             return;
         }
         String type = call.result() == Result.DONE ? "ok" : call.result() == Result.UNKNOWN ? "info" : "fail";
@@ -63,7 +65,7 @@ final class EventWriter {
     private void writeEvent(int index, String type, Moment moment, String value) throws IOException {
         Call call = calls.get(index);
         out.write("{:process " + processOfCall[index] + ", :type :" + type + ", :f :" + function(call.operation())
-                + ", :key " + Edn.quote(call.key()) + ", :value " + value + ", :client " + call.process()
+                + ", :key " + Edn.print(call.key()) + ", :value " + value + ", :client " + call.process()
                 + (moment.timeNanos() == Moment.UNTIMED ? "" : ", :time " + moment.timeNanos()) + "}\n");
     }
 
@@ -80,11 +82,11 @@ final class EventWriter {
 
     private static String argument(Operation operation) {
         if (operation instanceof Operation.Put put) {
-            return Edn.quote(put.value());
+            return Edn.print(put.value());
         } else if (operation instanceof Operation.Append append) {
-            return Edn.quote(append.suffix());
+            return Edn.print(append.suffix());
         } else if (operation instanceof Operation.CompareAndSet swap) {
-            return "[" + Edn.quote(swap.expected()) + " " + Edn.quote(swap.value()) + "]";
+            return "[" + Edn.print(swap.expected()) + " " + Edn.print(swap.value()) + "]";
         }
         return "nil";
     }

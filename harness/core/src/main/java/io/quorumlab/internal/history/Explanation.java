@@ -32,13 +32,17 @@ final class Explanation {
             }
         }
         StringJoiner text = new StringJoiner("\n");
-        text.add("No order of these operations" + (key.isEmpty() ? "" : " on key " + show(key))
+        text.add("No order of these operations" + (key.equals(Edn.NO_KEY) ? "" : " on key " + show(key))
                 + " fits both their results and real time, whatever the others did:");
         List<Call> culprits = shown.stream().mapToObj(calls::get).toList();
-        int width =
-                culprits.stream().mapToInt(call -> span(call).length()).max().orElse(1);
+        boolean oneLine = isOnOneLine(calls);
+        int width = culprits.stream()
+                .mapToInt(call -> span(call, oneLine).length())
+                .max()
+                .orElse(1);
         for (Call call : culprits) {
-            text.add("  " + span(call) + " ".repeat(width - span(call).length()) + "  process " + call.process() + ": "
+            String span = span(call, oneLine);
+            text.add("  " + span + " ".repeat(width - span.length()) + "  process " + call.process() + ": "
                     + describe(call));
         }
         long hidden = conflict.stream().filter(index -> !shown.get(index)).count();
@@ -71,7 +75,7 @@ final class Explanation {
         } else if (Objects.equals(value, initialValue)) {
             notes.add("The initial value is " + show(value) + ".");
         } else if (observer.result() != Result.REFUSED) {
-            notes.add("No operation writes " + show(value) + ".");
+            notes.add("No operation writes " + show(value) + ", and the initial value is " + show(initialValue) + ".");
         }
     }
 
@@ -90,14 +94,23 @@ final class Explanation {
         return operation instanceof Operation.Delete && value == null;
     }
 
-    private static String span(Call call) {
+    /** Line numbers would not tell such calls apart. Most JSON files are one line. */
+    private static boolean isOnOneLine(List<Call> calls) {
+        int line = calls.get(0).invoked().line();
+        return line > 0
+                && calls.stream()
+                        .allMatch(call ->
+                                Math.max(call.invoked().line(), call.ended().line()) == line);
+    }
+
+    private static String span(Call call, boolean oneLine) {
         Moment start = call.invoked();
         Moment end = call.ended();
         boolean open = call.result() == Result.UNKNOWN;
-        if (start.line() > 0) {
+        if (!oneLine && start.line() > 0) {
             return "lines " + start.line() + ".." + (open ? "" : end.line());
         }
-        if (start.timeNanos() != Moment.UNTIMED && (open || end.timeNanos() != Moment.UNTIMED)) {
+        if (!oneLine && start.timeNanos() != Moment.UNTIMED && (open || end.timeNanos() != Moment.UNTIMED)) {
             return millis(start) + ".." + (open ? "" : millis(end)) + " ms";
         }
         return "events " + start.order() + ".." + (open ? "" : end.order());
@@ -140,7 +153,7 @@ final class Explanation {
             return "nil";
         }
         int kept = MAX_VALUE_LENGTH / 3;
-        return Edn.quote(
+        return Edn.print(
                 value.length() <= MAX_VALUE_LENGTH
                         ? value
                         : value.substring(0, kept) + "..." + value.substring(value.length() - 2 * kept));

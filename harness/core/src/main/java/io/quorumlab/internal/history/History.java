@@ -44,12 +44,11 @@ public final class History {
         }
 
         public int invoke(long process, String key, Operation operation, long timeNanos) {
-            return invoke(process, key, operation, timeNanos, 0);
+            return invoke(process, key, operation, now(timeNanos));
         }
 
-        int invoke(long process, String key, Operation operation, long timeNanos, int line) {
-            Moment now = new Moment(events++, timeNanos, line);
-            calls.add(new Call(process, key, operation, Result.UNKNOWN, now, Moment.NEVER));
+        int invoke(long process, String key, Operation operation, Moment moment) {
+            calls.add(new Call(process, key, operation, Result.UNKNOWN, moment, Moment.NEVER));
             return calls.size() - 1;
         }
 
@@ -67,7 +66,7 @@ public final class History {
             if (!fits) {
                 throw new IllegalArgumentException(result + " is no answer to " + operation);
             }
-            end(id, result, timeNanos, 0);
+            end(id, result, now(timeNanos));
         }
 
         /** The operation certainly had no effect, and never will. */
@@ -76,15 +75,19 @@ public final class History {
         }
 
         public void fail(int id, long timeNanos) {
-            end(id, Result.FAILED, timeNanos, 0);
+            end(id, Result.FAILED, now(timeNanos));
         }
 
-        void end(int id, Result result, long timeNanos, int line) {
+        void end(int id, Result result, Moment moment) {
             Call call = calls.get(id);
             if (call.result() != Result.UNKNOWN) {
                 throw new IllegalStateException("ended twice: " + call);
             }
-            calls.set(id, call.end(result, new Moment(events++, timeNanos, line)));
+            calls.set(id, call.end(result, moment));
+        }
+
+        private Moment now(long timeNanos) {
+            return new Moment(events++, timeNanos, 0);
         }
 
         /** Everything recorded so far. Recording may go on. */

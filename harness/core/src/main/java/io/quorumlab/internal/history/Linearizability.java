@@ -57,7 +57,7 @@ public final class Linearizability {
             culprits = conflict.near(gaveUp.obstacle());
             if (culprits == null) {
                 return new Verdict.Unknown("ran out of " + gaveUp.limit() + " on the " + calls.size() + " operations"
-                        + (key.isEmpty() ? "" : " of key " + Explanation.show(key)));
+                        + (key.equals(Edn.NO_KEY) ? "" : " of key " + Explanation.show(key)));
             }
         } else {
             culprits = Objects.requireNonNullElse(conflict.near(((Finding.Impossible) finding).obstacle()), all);

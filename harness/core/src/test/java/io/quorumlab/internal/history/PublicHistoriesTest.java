@@ -21,7 +21,9 @@ class PublicHistoriesTest {
         for (String row : rows.subList(1, rows.size())) {
             String[] cells = row.split("\t", -1);
             Model model = Model.valueOf(cells[1].toUpperCase(Locale.ROOT));
-            Verdict verdict = Linearizability.check(HistoryFile.read(folder.resolve(cells[0]), model), Budget.DEFAULT);
+            History history = HistoryFile.read(folder.resolve(cells[0]), null);
+            assertThat(history.initialValue()).as(cells[0]).isEqualTo(model == Model.KV ? "" : null);
+            Verdict verdict = Linearizability.check(history, Budget.DEFAULT);
             assertThat(verdict)
                     .as(cells[0])
                     .isInstanceOf(

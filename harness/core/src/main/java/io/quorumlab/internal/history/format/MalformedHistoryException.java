@@ -1,4 +1,4 @@
-package io.quorumlab.internal.history;
+package io.quorumlab.internal.history.format;
 
 import java.io.IOException;
 
@@ -8,7 +8,7 @@ public final class MalformedHistoryException extends IOException {
 
     private final int line;
 
-    MalformedHistoryException(int line, String problem) {
+    public MalformedHistoryException(int line, String problem) {
         super(problem);
         this.line = line;
     }

@@ -1,15 +1,16 @@
-package io.quorumlab.internal.history;
+package io.quorumlab.internal.history.format;
 
 import java.io.IOException;
 import java.io.Reader;
-import us.bpsm.edn.parser.Parseable;
 
 /** The characters of a history file, with the number of the line that they have reached. */
-final class Source implements Parseable {
+final class Source {
+    static final int END_OF_INPUT = -1;
+
     private static final char BYTE_ORDER_MARK = 0xFEFF;
 
     private final Reader reader;
-    private final char[] buffer = new char[1 << 13];
+    private final char[] buffer;
     private int position;
     private int limit;
     private int line = 1;
@@ -17,6 +18,15 @@ final class Source implements Parseable {
 
     Source(Reader reader) {
         this.reader = reader;
+        this.buffer = new char[1 << 13];
+    }
+
+    /** Text that was cut from the given line. */
+    Source(String text, int line) {
+        this.reader = Reader.nullReader();
+        this.buffer = text.toCharArray();
+        this.limit = buffer.length;
+        this.line = line;
     }
 
     int line() {
@@ -24,8 +34,7 @@ final class Source implements Parseable {
     }
 
     /** Gives every kind of line end as a line feed. */
-    @Override
-    public int read() throws IOException {
+    int read() throws IOException {
         if (position == limit) {
             position = 0;
             limit = Math.max(0, reader.read(buffer));
@@ -46,8 +55,8 @@ final class Source implements Parseable {
         return next;
     }
 
-    @Override
-    public void unread(int character) {
+    /** Gives back the character that was read last. */
+    void unread(int character) {
         if (character != END_OF_INPUT) {
             position--;
             afterReturn = false;
@@ -61,11 +70,18 @@ final class Source implements Parseable {
             int next = read();
             if (next == ';') {
                 restOfLine();
-            } else if (next != ',' && next != BYTE_ORDER_MARK && !Character.isWhitespace(next)) {
+            } else if (!isBlank(next)) {
                 unread(next);
                 return next;
             }
         }
+    }
+
+    static boolean isBlank(int character) {
+        return character == ','
+                || character == BYTE_ORDER_MARK
+                || Character.isWhitespace(character)
+                || Character.isSpaceChar(character);
     }
 
     String restOfLine() throws IOException {
@@ -75,8 +91,4 @@ final class Source implements Parseable {
         }
         return text.toString();
     }
-
-    /** The reader belongs to the caller. */
-    @Override
-    public void close() {}
 }
