@@ -128,6 +128,31 @@ class ClusterCommandsTest {
     }
 
     @Test
+    void aWipedNodeThatIsGivenAFirstBootSaysThatItIsQuarantined() throws Exception {
+        Daemon cluster = cluster("--protocol", "raft");
+        // A node that has led has certainly been seen by another.
+        String name = json("members").get("leader").asText();
+        cluster.stop();
+        Files.move(dir.resolve(name), dir.resolve("lost"));
+        cluster();
+        Daemon wiped = start(Daemon.NODE_READY, "node", "-c", dir, "--id", name, "--first-boot");
+
+        ClusterFile.Node node = ClusterFile.read(path()).node(Integer.parseInt(name.substring(1)));
+        Page health = Page.of(node, "/health");
+        while (!health.text().contains("quarantined")) {
+            Thread.sleep(20);
+            health = Page.of(node, "/health");
+        }
+        assertThat(health.code()).isEqualTo(503);
+        assertThat(kv("put", "city", "Pune").exit()).isZero();
+        assertThat(kv("status").out()).contains(name + ": the node is quarantined", "wiped");
+        wiped.stop();
+        Invocation inspection = Invocation.of("inspect", dir.resolve(name));
+        assertThat(inspection.out()).contains("boot 1", "quarantined");
+        assertThat(inspection.exit()).isEqualTo(1);
+    }
+
+    @Test
     void inspectFindsDamageAndChangesNothing() throws Exception {
         LocalCluster.write(path(), "multipaxos", 1, LocalCluster.ANY_PORTS, LocalCluster.ANY_PORTS);
         Files.writeString(path(), "leader: n1\n", StandardOpenOption.APPEND);

@@ -73,6 +73,7 @@ final class SimMachines implements Machines {
                 throw new Invariant.Broken("spin", "events keep coming while time hardly advances");
             }
         }
+        isStopped = false;
     }
 
     void stop() {
