@@ -1,12 +1,12 @@
 package io.quorumlab.testkit;
 
-import io.quorumlab.internal.node.PeerMessage;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.host.Disk;
 import io.quorumlab.internal.host.Host;
 import io.quorumlab.internal.node.Node;
 import io.quorumlab.internal.node.NodeObserver;
+import io.quorumlab.internal.node.PeerMessage;
 import io.quorumlab.internal.sim.SimDisk;
 import io.quorumlab.internal.storage.LogOp;
 import io.quorumlab.kv.KvStore;

@@ -1,14 +1,13 @@
 package io.quorumlab.internal.cli;
 
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import io.quorumlab.internal.storage.WitnessFile;
-import io.quorumlab.internal.storage.Lineage;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.spec.file.Place;
 import io.quorumlab.internal.storage.Inspection;
+import io.quorumlab.internal.storage.Lineage;
 import io.quorumlab.internal.storage.StorageException;
+import io.quorumlab.internal.storage.WitnessFile;
 import io.quorumlab.internal.vertx.DataFolders;
 import io.quorumlab.spi.Decoder;
 import io.quorumlab.spi.Entry;
@@ -19,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -30,7 +30,7 @@ import picocli.CommandLine.Spec;
         name = "inspect",
         description = {
             "Describe a stopped node's data folder, and verify its log and snapshot.",
-            "Changes nothing. Exits 1 if the folder is damaged."
+            "Changes nothing. Exits 1 if the folder is damaged or quarantined."
         })
 final class InspectCommand implements Callable<Integer> {
     @Parameters(paramLabel = "DIR", description = "One node's data folder.")

@@ -21,6 +21,8 @@ import java.util.Map;
 import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A node whose folder has lost synced data is quarantined, and no other is. Every trial checks the latter too. */
@@ -67,10 +69,24 @@ class LostDataTest {
         cluster.write(1);
         returnWith(3, before);
 
-        cluster.run(SECOND);
-        assertThat(cluster.status(3).quarantine()).contains("n1 saw", "lost its tail");
+        assertQuarantinedUnheard(3, "lost its tail");
         assertThat(cluster.alarms).contains("n1 of n3");
         cluster.write(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 3", "3, 1"})
+    void theOtherFollowerIsAWitnessToTheLastGroupWhicheverStopsFirst(int first, int second) throws IOException {
+        Copy before = cluster.copy(3);
+        cluster.write(1);
+        cluster.kill(first);
+        cluster.run(10 * MILLIS);
+        cluster.kill(second);
+        cluster.run(10 * MILLIS);
+        cluster.restore(3, before);
+        cluster.start(3);
+
+        assertQuarantinedUnheard(3, "n2 saw");
     }
 
     @Test

@@ -54,7 +54,10 @@ final class OperatedCluster {
         machines = new SimMachines(plan.spec(), new Rng(seed), UnaryOperator.identity());
         start(1, 2, 3);
         client = new Client(
-                machines.scheduler(), inbox -> machines.connectClient(Nodes.NONE, inbox), Nodes.of(1, 2, 3), 200 * MILLIS);
+                machines.scheduler(),
+                inbox -> machines.connectClient(Nodes.NONE, inbox),
+                Nodes.of(1, 2, 3),
+                200 * MILLIS);
     }
 
     void start(int... nodes) {
@@ -71,7 +74,8 @@ final class OperatedCluster {
                     heardFrom[from]++;
                 }
             }));
-            folders.put(node, Objects.requireNonNull(machines.process(node)).disk().folder());
+            folders.put(
+                    node, Objects.requireNonNull(machines.process(node)).disk().folder());
         }
     }
 

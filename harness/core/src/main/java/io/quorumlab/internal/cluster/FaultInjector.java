@@ -147,8 +147,8 @@ final class FaultInjector {
     }
 
     private Optional<Effect> spike(Fault.Spike spike) {
-        String what = "spike of " + BigDecimal.valueOf(spike.factor()).stripTrailingZeros().toPlainString()
-                + " times the load";
+        String what = "spike of "
+                + BigDecimal.valueOf(spike.factor()).stripTrailingZeros().toPlainString() + " times the load";
         Effect end = new Effect("end " + what, () -> load.endSpike(spike), null);
         return load.isOffered()
                 ? Optional.of(new Effect(what, () -> load.beginSpike(spike), () -> Optional.of(end)))

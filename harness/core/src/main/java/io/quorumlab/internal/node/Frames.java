@@ -1,8 +1,8 @@
 package io.quorumlab.internal.node;
 
-import io.quorumlab.internal.storage.Sighting;
-import io.quorumlab.internal.storage.Lineage;
 import io.quorumlab.api.Bytes;
+import io.quorumlab.internal.storage.Lineage;
+import io.quorumlab.internal.storage.Sighting;
 import io.quorumlab.spi.Decoder;
 import io.quorumlab.spi.Encoder;
 import io.quorumlab.spi.MalformedException;
@@ -20,7 +20,7 @@ final class Frames {
     private static final int CHUNK_REQUEST = 3;
     private static final int CHUNK_REPLY = 4;
     private static final int GREETING = 16;
-    private static final int SYNCED = 17;
+    private static final int SEEN = 17;
 
     private Frames() {}
 
@@ -38,13 +38,13 @@ final class Frames {
             out.number(m.totalBytes()).bytes(m.bytes());
         } else if (message instanceof PeerMessage.Greeting m) {
             encodeGreeting(m, out.tag(GREETING));
-        } else if (message instanceof PeerMessage.Synced m) {
-            out.tag(SYNCED).number(m.groups());
+        } else if (message instanceof PeerMessage.Seen m) {
+            m.sighting().encode(out.tag(SEEN).node(m.node()));
         }
     }
 
     static boolean isUpkeep(Bytes frame) {
-        return !frame.isEmpty() && (frame.get(0) == GREETING || frame.get(0) == SYNCED);
+        return !frame.isEmpty() && (frame.get(0) == GREETING || frame.get(0) == SEEN);
     }
 
     static PeerMessage decode(int tag, Decoder in) {
@@ -55,7 +55,7 @@ final class Frames {
             case CHUNK_REPLY ->
                 new PeerMessage.ChunkReply(in.number(), snapshot(in), natural(in), natural(in), in.bytes());
             case GREETING -> greeting(in);
-            case SYNCED -> new PeerMessage.Synced(natural(in));
+            case SEEN -> new PeerMessage.Seen(in.node(), Sighting.decode(in));
             default -> throw new MalformedException(tag + " is not a kind of frame");
         };
     }

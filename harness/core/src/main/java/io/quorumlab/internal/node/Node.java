@@ -138,8 +138,8 @@ public final class Node<M> implements Server {
             in.expectEnd();
             if (message instanceof PeerMessage.Greeting greeting) {
                 onGreeting(peer, greeting);
-            } else if (message instanceof PeerMessage.Synced synced) {
-                witness.onGroups(peer, synced.groups());
+            } else if (message instanceof PeerMessage.Seen seen) {
+                witness.onSeen(seen.node(), seen.sighting());
             } else if (witness.trusts(peer)) {
                 node.observer().received(peer, frame);
                 onPeerMessage(peer, message);

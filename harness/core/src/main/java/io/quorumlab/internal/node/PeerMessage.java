@@ -1,10 +1,10 @@
 package io.quorumlab.internal.node;
 
-import org.jspecify.annotations.Nullable;
-import io.quorumlab.internal.storage.Sighting;
-import io.quorumlab.internal.storage.Lineage;
 import io.quorumlab.api.Bytes;
+import io.quorumlab.internal.storage.Lineage;
+import io.quorumlab.internal.storage.Sighting;
 import io.quorumlab.spi.Snapshot;
+import org.jspecify.annotations.Nullable;
 
 /** What nodes say to each other on their own account, beside their protocol's messages. */
 public sealed interface PeerMessage {
@@ -29,14 +29,17 @@ public sealed interface PeerMessage {
      * @param quarantine the evidence that the sender's folder has lost data, if there is any
      * @param yours the sender's last sighting of the receiver's folder, if it has had one
      */
-    record Greeting(Lineage lineage, long groups, @Nullable String quarantine, @Nullable Sighting yours)
-            implements PeerMessage {}
+    record Greeting(
+            Lineage lineage,
+            long groups,
+            @Nullable String quarantine,
+            @Nullable Sighting yours) implements PeerMessage {}
 
-    /** Makes witnesses of the peers to which the protocol has nothing to say. */
-    record Synced(long groups) implements PeerMessage {}
+    /** A sighting of the sender's own folder or a third node's, for peers that the protocol's messages don't tell. */
+    record Seen(int node, Sighting sighting) implements PeerMessage {}
 
     /**
-     * Whether a frame holds a {@link Greeting} or {@link Synced}. These are upkeep of the connection, like its handshake
+     * Whether a frame holds a {@link Greeting} or {@link Seen}. These are upkeep of the connection, like its handshake
      * and keep-alives, so a modelled network neither delays nor drops them, and no meter counts them.
      */
     static boolean isUpkeep(Bytes frame) {

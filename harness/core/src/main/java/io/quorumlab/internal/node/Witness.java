@@ -69,7 +69,7 @@ final class Witness {
         Lineage lineage = stored.lineage().then(boot);
         String quarantine = stored.quarantine() != null
                 ? stored.quarantine()
-                : evidence("its own record is of", stored.lineage().atBoot(), lineage, boot.groups())
+                : evidence("its own record shows", stored.lineage().atBoot(), lineage, boot.groups())
                         .orElse(null);
         return new WitnessFile(lineage, stored.sightings(), quarantine);
     }
@@ -95,8 +95,13 @@ final class Witness {
     void onPeerDown(int peer) {
         linked = Nodes.without(linked, peer);
         trusted = Nodes.without(trusted, peer);
-        // The peer may have stopped, so this is the sighting that its folder will be held to.
+        // The peer may have stopped, and its folder will be held to this sighting. Often only the leader has it.
         isSaveDue |= hasNews;
+        Sighting last = sighting(peer);
+        if (last != null) {
+            tellAll(peer, last);
+        }
+        tellOwnGroups();
     }
 
     /** Judges both folders. Afterwards {@link #trusts} and {@link #quarantine} have the verdicts. */
@@ -106,9 +111,15 @@ final class Witness {
                     .ifPresent(this::enterQuarantine);
         }
         Sighting seen = sighting(peer);
+        Sighting present = greeting.lineage().atBoot().withGroups(greeting.groups());
+        if (seen != null && seen.isOfSameBoot(present) && seen.groups() > present.groups()) {
+            // A third node's word may be newer than the greeting. Only the peer can tell, and it has been sent this
+            // count.
+            present = seen;
+        }
         String loss = greeting.quarantine() != null || seen == null
                 ? greeting.quarantine()
-                : evidence(Nodes.name(owner.node()) + " saw", seen, greeting.lineage(), greeting.groups())
+                : evidence(Nodes.name(owner.node()) + " saw", seen, greeting.lineage(), present.groups())
                         .orElse(null);
         if (loss != null) {
             // The old sighting stays, so the peer is taken back if it returns with the right folder.
@@ -117,7 +128,6 @@ final class Witness {
             return;
         }
         trusted |= Nodes.of(peer);
-        Sighting present = greeting.lineage().atBoot().withGroups(greeting.groups());
         hasNews |= !present.equals(seen);
         isSaveDue |= hasNews;
         record(peer, present);
@@ -128,9 +138,17 @@ final class Witness {
         return quarantine == null && Nodes.contains(trusted, peer);
     }
 
-    /** A message shows that this many groups of the peer's log are durable. */
+    void onSeen(int peer, Sighting heard) {
+        Sighting seen = greeted[peer];
+        if (seen != null && seen.isOfSameBoot(heard)) {
+            onGroups(peer, heard.groups());
+            isSaveDue |= hasNews && !Nodes.contains(linked, peer);
+        }
+    }
+
+    /** This many groups of the peer's log were durable in the boot in which it last greeted, or in an earlier one. */
     void onGroups(int peer, long groups) {
-        if (groups > groupsSeen[peer] && Nodes.contains(trusted, peer)) {
+        if (groups > groupsSeen[peer]) {
             groupsSeen[peer] = groups;
             hasNews = true;
         }
@@ -140,16 +158,15 @@ final class Witness {
         if ((hasNews || groupsTold != groups()) && node.host().now() >= nextPeriodAt) {
             nextPeriodAt = node.host().now() + PERIOD_NANOS;
             isSaveDue |= hasNews;
-            if (groupsTold != groups()) {
-                groupsTold = groups();
-                Nodes.forEach(linked, peer -> node.peers().testify(peer, new PeerMessage.Synced(groupsTold)));
-            }
+            tellOwnGroups();
         }
         if (isSaveDue && !isSaving) {
             isSaveDue = false;
             isSaving = true;
             WitnessFile file = takeNews();
-            node.host().disk().submit(Disk.Lane.SNAPSHOT, folder -> file.write(folder, owner), saved -> isSaving = false);
+            node.host()
+                    .disk()
+                    .submit(Disk.Lane.SNAPSHOT, folder -> file.write(folder, owner), saved -> isSaving = false);
         }
     }
 
@@ -170,6 +187,17 @@ final class Witness {
 
     private void greet(int peer) {
         node.peers().testify(peer, new PeerMessage.Greeting(lineage, groups(), quarantine, sighting(peer)));
+    }
+
+    private void tellOwnGroups() {
+        if (groupsTold != groups()) {
+            groupsTold = groups();
+            tellAll(owner.node(), lineage.atBoot().withGroups(groupsTold));
+        }
+    }
+
+    private void tellAll(int about, Sighting seen) {
+        Nodes.forEach(linked, peer -> node.peers().testify(peer, new PeerMessage.Seen(about, seen)));
     }
 
     private long groups() {
@@ -199,6 +227,6 @@ final class Witness {
     }
 
     private static Optional<String> evidence(String source, Sighting seen, Lineage lineage, long groups) {
-        return lineage.lossSince(seen, groups).map(loss -> source + " boot " + seen.boot() + " of the folder: " + loss);
+        return lineage.lossSince(seen, groups).map(loss -> source + " it in boot " + seen.boot() + ", " + loss);
     }
 }

@@ -1,8 +1,8 @@
 package io.quorumlab.internal.sim;
 
-import io.quorumlab.internal.node.PeerMessage;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Scheduler;
+import io.quorumlab.internal.node.PeerMessage;
 import java.util.ArrayDeque;
 
 /** What TCP gives two processes: order without gaps, stalls while a wire is cut, and a lost suffix when it breaks. */

@@ -38,24 +38,27 @@ public record Lineage(long folder, long bootCount, List<Boot> boots) {
         return new Sighting(folder, bootCount, latest.nonce(), latest.groups());
     }
 
-    /** Why this folder, whose log has {@code groups} now, can't hold all that the one in {@code seen} did. */
+    /**
+     * Why this folder, whose log has {@code groups} now, can't hold all that the one in {@code seen} did. The words follow
+     * "n1 saw it in boot 2".
+     */
     public Optional<String> lossSince(Sighting seen, long groups) {
         if (seen.folder() != folder) {
-            return Optional.of("it was folder " + name(seen.folder()) + " and is now " + name(folder)
+            return Optional.of("as folder " + name(seen.folder()) + ", but it is now " + name(folder)
                     + ", so it was wiped or swapped");
         }
         // Negative if that boot is too old to be kept. The oldest that is kept then bounds what it can have synced.
         long position = seen.boot() - bootCount + boots.size() - 1;
         if (position >= boots.size()
                 || (position >= 0 && boots.get((int) position).nonce() != seen.nonce())) {
-            return Optional.of("it has no record of that boot, so it was restored from a copy");
+            return Optional.of("but it has no record of that boot, so it was restored from a copy");
         }
         long kept = position == boots.size() - 1
                 ? groups
                 : boots.get((int) Math.max(0, position + 1)).groups();
         return kept >= seen.groups()
                 ? Optional.empty()
-                : Optional.of("its log had " + seen.groups() + " synced groups and came back with " + kept
+                : Optional.of("with " + seen.groups() + " synced groups, but it came back with " + kept
                         + ", so it lost its tail or was restored from a copy");
     }
 

@@ -16,6 +16,10 @@ public record Sighting(long folder, long boot, long nonce, long groups) {
         return new Sighting(folder, boot, nonce, durable);
     }
 
+    public boolean isOfSameBoot(Sighting other) {
+        return folder == other.folder && boot == other.boot && nonce == other.nonce;
+    }
+
     public void encode(Encoder out) {
         out.number(folder).number(boot).number(nonce).number(groups);
     }

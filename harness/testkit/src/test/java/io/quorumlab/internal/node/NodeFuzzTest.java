@@ -1,7 +1,5 @@
 package io.quorumlab.internal.node;
 
-import io.quorumlab.internal.storage.Sighting;
-import io.quorumlab.internal.storage.Lineage;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Membership;
 import io.quorumlab.api.NodeStatus;
@@ -9,6 +7,8 @@ import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.client.ClientCodec;
 import io.quorumlab.internal.client.Reply;
 import io.quorumlab.internal.client.Request;
+import io.quorumlab.internal.storage.Lineage;
+import io.quorumlab.internal.storage.Sighting;
 import io.quorumlab.kv.KvCommand;
 import io.quorumlab.kv.KvStore;
 import io.quorumlab.spi.Configuration;
@@ -54,9 +54,10 @@ class NodeFuzzTest {
         Snapshot snapshot = new Snapshot(9, 2);
         return damaged(
                 Frames::encode,
-                new PeerMessage.Greeting(Lineage.first(7, new Lineage.Boot(8, 0)), 3, "wiped", new Sighting(5, 1, 6, 2)),
- new PeerMessage.Synced(3),
- new PeerMessage.ReadIndexRequest(1),
+                new PeerMessage.Greeting(
+                        Lineage.first(7, new Lineage.Boot(8, 0)), 3, "wiped", new Sighting(5, 1, 6, 2)),
+                new PeerMessage.Seen(2, new Sighting(5, 1, 6, 3)),
+                new PeerMessage.ReadIndexRequest(1),
                 new PeerMessage.ReadIndexReply(1, 9),
                 new PeerMessage.ChunkRequest(1, snapshot, 0),
                 new PeerMessage.ChunkReply(1, snapshot, 0, 5, VALUE));

@@ -1,8 +1,8 @@
 package io.quorumlab.internal.vertx;
 
-import io.quorumlab.internal.node.Server;
-import io.quorumlab.internal.node.Node;
 import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.node.Node;
+import io.quorumlab.internal.node.Server;
 import io.quorumlab.vertx.ClusterMember;
 import io.quorumlab.vertx.Tls;
 import io.vertx.core.Future;
@@ -80,7 +80,10 @@ final class MemberVerticle extends NodeVerticle {
             try {
                 node.saveSightings();
             } catch (IOException e) {
-                LOG.warn("{}: can't save what it last saw of its peers: {}", Nodes.name(setup.config().self()), e.toString());
+                LOG.warn(
+                        "{}: can't save what it last saw of its peers: {}",
+                        Nodes.name(setup.config().self()),
+                        e.toString());
             }
         }
     }

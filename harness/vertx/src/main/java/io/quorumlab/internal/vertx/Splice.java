@@ -1,9 +1,9 @@
 package io.quorumlab.internal.vertx;
 
-import io.quorumlab.internal.node.PeerMessage;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.fault.Fault;
+import io.quorumlab.internal.node.PeerMessage;
 import io.quorumlab.spi.Rng;
 import io.quorumlab.spi.Settings;
 import io.vertx.core.Future;
