@@ -2,6 +2,7 @@ package io.quorumlab.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Arrays;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.quorumlab.internal.vertx.FreePorts;
@@ -171,13 +172,17 @@ class ClusterCommandsTest {
                 .contains("\"sound\":true", "\"protocol\":\"multipaxos\"", "\"torn_tail\":false");
 
         byte[] bytes = Files.readAllBytes(segment);
-        bytes[bytes.length - 512] = bytes[512];
+        bytes[bytes.length - 4096] = bytes[4096];
         Files.write(segment, bytes);
         assertThat(Invocation.of("inspect", folder).out()).contains("Sound", "recovery will drop it");
         assertThat(Files.mismatch(segment, Files.write(dir.resolve("copy"), bytes)))
                 .isEqualTo(-1);
 
-        bytes[new String(bytes, StandardCharsets.ISO_8859_1).indexOf("first-value")] ^= 1;
+        Files.write(segment, Arrays.copyOf(bytes, 16 << 10));
+        assertThat(Invocation.of("inspect", folder).out()).contains("Not sound", "cut to 16384 bytes");
+        assertRefused(node("n1"), 2, "cut to 16384 bytes");
+
+        bytes[new String(bytes, StandardCharsets.ISO_8859_1).indexOf("last-value")] ^= 1;
         Files.write(segment, bytes);
         Invocation damaged = Invocation.of("inspect", folder);
         assertThat(damaged.exit()).isEqualTo(1);

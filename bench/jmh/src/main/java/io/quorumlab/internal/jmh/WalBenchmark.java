@@ -39,8 +39,8 @@ public class WalBenchmark extends Timed {
     @Setup(Level.Trial)
     public void open() throws IOException {
         Disk disk = new SimDisk(events, 0, new Rng(0)).attach(Runnable::run);
-        wal = new StoredState(disk.folder(), new Identity("wal", "none", 1))
-                .openLog(disk, Limits.DEFAULT.segmentBytes(), ops -> {});
+        wal = new StoredState(disk.folder(), new Identity("wal", "none", 1), Limits.DEFAULT.segmentBytes())
+                .openLog(disk, ops -> {});
         entry = Entry.commands(1, Bytes.wrap(new byte[bytes]));
     }
 

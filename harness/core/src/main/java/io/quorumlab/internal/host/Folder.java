@@ -7,6 +7,9 @@ import java.util.List;
 
 /** A flat folder of files, with blocking calls. A power loss may undo or tear whatever has not been synced. */
 public interface Folder {
+    /** A power loss may garble the whole of each block that an unsynced write touches, and harms no other. */
+    int BLOCK_BYTES = 4096;
+
     /** The file names, sorted. */
     List<String> list() throws IOException;
 

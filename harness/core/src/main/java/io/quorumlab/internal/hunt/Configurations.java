@@ -142,7 +142,7 @@ final class Configurations {
                 rarely(4, usual.waitingRequests()),
                 usual.waitingBytes(),
                 rarely(2, usual.sessions()),
-                one(512, 4096, usual.segmentBytes(), usual.segmentBytes()));
+                one(4096, 32 << 10, usual.segmentBytes(), usual.segmentBytes()));
     }
 
     private WorkloadSpec workload(NetworkSpec network) {

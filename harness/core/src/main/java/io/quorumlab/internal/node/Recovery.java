@@ -37,7 +37,7 @@ final class Recovery {
         this.disk = disk;
         this.config = config;
         this.machine = machine;
-        this.stored = new StoredState(disk.folder(), identity);
+        this.stored = new StoredState(disk.folder(), identity, config.limits().segmentBytes());
         stored.expect(config.founding().voters(), config.application());
         this.isApplicationCertain = stored.isNew() || stored.application().isPresent();
 
@@ -55,7 +55,7 @@ final class Recovery {
     }
 
     Wal openLog(LongConsumer onDurable) throws IOException {
-        Wal wal = stored.openLog(disk, config.limits().segmentBytes(), onDurable);
+        Wal wal = stored.openLog(disk, onDurable);
         stored.remember(config.founding().voters(), isApplicationCertain ? config.application() : "");
         return wal;
     }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Files and their names, each as a durable state and the changes to it that are not yet synced. */
 final class SimFolder implements Folder {
     private static final int SECTOR_BYTES = 512;
+    private static final Bytes GARBAGE = garbage();
 
     private final TreeMap<String, SimFile> durableNames = new TreeMap<>();
     private final Unsynced<Naming> namings = new Unsynced<>(naming -> naming.applyTo(durableNames));
@@ -140,6 +141,15 @@ final class SimFolder implements Folder {
         namings.sync();
     }
 
+    private static Bytes garbage() {
+        Rng random = new Rng(0);
+        byte[] bytes = new byte[2 * BLOCK_BYTES];
+        for (int i = 0; i < bytes.length; i++) {
+            bytes[i] = (byte) random.nextLong();
+        }
+        return Bytes.wrap(bytes);
+    }
+
     private SimFile existing(String name) throws NoSuchFileException {
         SimFile file = names.get(name);
         if (file == null) {
@@ -241,7 +251,20 @@ final class SimFolder implements Folder {
         @Override
         public void write(long position, Bytes bytes) {
             if (!bytes.isEmpty()) {
+                forgetOverwritten();
                 writes.add(new Write(position, bytes.length(), bytes));
+            }
+        }
+
+        /** As in a page cache, a range that is written again and again without a sync takes no more memory. */
+        private void forgetOverwritten() {
+            int count = writes.list.size();
+            if (count >= 2) {
+                Write earlier = writes.list.get(count - 2).what();
+                Change<Write> later = writes.list.get(count - 1);
+                if (later.hasHappened() && later.what().position() == earlier.position() && later.what().end() == earlier.end()) {
+                    writes.list.remove(count - 2);
+                }
             }
         }
 
@@ -260,19 +283,36 @@ final class SimFolder implements Folder {
         @Override
         public void close() {}
 
-        /** None of it, all of it, or any set of its sectors, each a third of the time. */
+        /** All of it, none of it, or a tear, each a third of the time. */
         void keepSomeOf(Write write, Rng random) {
             int fate = random.below(3);
             if (fate == 0) {
                 write.applyTo(durable);
             } else if (fate == 1) {
-                for (long from = write.position(); from < write.end(); ) {
-                    long to = Math.min(write.end(), (from / SECTOR_BYTES + 1) * SECTOR_BYTES);
-                    if (random.chance(0.5)) {
-                        write.part(from, to).applyTo(durable);
-                    }
-                    from = to;
+                for (long block = write.position() & -BLOCK_BYTES; block < write.end(); block += BLOCK_BYTES) {
+                    tear(write, block, random);
                 }
+            }
+        }
+
+        /** Leaves a block old, new, new in some of its sectors, or garbled even where the write didn't reach. */
+        private void tear(Write write, long block, Rng random) {
+            long from = Math.max(block, write.position());
+            long end = Math.min(block + BLOCK_BYTES, write.end());
+            switch (random.below(4)) {
+                case 0 -> write.part(from, end).applyTo(durable);
+                case 1 -> {
+                    for (long sector = from & -SECTOR_BYTES; sector < end; sector += SECTOR_BYTES) {
+                        if (random.chance(0.5)) {
+                            write.part(Math.max(from, sector), Math.min(end, sector + SECTOR_BYTES)).applyTo(durable);
+                        }
+                    }
+                }
+                case 2 -> {
+                    int length = (int) Math.min(BLOCK_BYTES, Math.max(end, durable.size()) - block);
+                    durable.write(block, GARBAGE.slice(random.below(BLOCK_BYTES), length));
+                }
+                default -> {}
             }
         }
     }

@@ -6,8 +6,6 @@ import java.io.IOException;
 
 /** A file being written under a temporary name. It gets its final name only once it is whole and durable. */
 final class Draft {
-    static final String SUFFIX = ".tmp";
-
     /** A sync of the log may have to wait for every dirty page on its device, so few are left to pile up. */
     private static final int SYNC_EVERY_BYTES = 2 << 20;
 
@@ -20,7 +18,7 @@ final class Draft {
     /** Starts an empty file, replacing any earlier draft with the same purpose. */
     Draft(Folder folder, String purpose) throws IOException {
         this.folder = folder;
-        this.temporaryName = purpose + SUFFIX;
+        this.temporaryName = FileNames.draft(purpose);
         if (folder.list().contains(temporaryName)) {
             folder.delete(temporaryName);
         }
@@ -30,7 +28,7 @@ final class Draft {
     /** Deletes what an earlier process left unfinished. */
     static void discardAll(Folder folder) throws IOException {
         for (String name : folder.list()) {
-            if (name.endsWith(SUFFIX)) {
+            if (FileNames.isDraft(name) || (FileNames.mayBeDraftOfFormat1(name) && FileHeader.begins(folder, name))) {
                 folder.delete(name);
             }
         }

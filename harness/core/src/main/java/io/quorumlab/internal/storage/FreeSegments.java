@@ -1,5 +1,6 @@
 package io.quorumlab.internal.storage;
 
+import io.quorumlab.api.Bytes;
 import io.quorumlab.internal.host.Folder;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -26,10 +27,10 @@ final class FreeSegments {
     void release(Folder folder, long first, long end) throws IOException {
         for (long number = first; number < end; number++) {
             if (kept.size() < MAX_KEPT) {
-                folder.rename(Segment.name(number), name(number));
+                folder.rename(FileNames.segment(number), name(number));
                 kept.add(number);
             } else {
-                folder.delete(Segment.name(number));
+                folder.delete(FileNames.segment(number));
             }
         }
         // Or a power loss could bring back the old name, on a file that has since been given a new header.
@@ -45,10 +46,10 @@ final class FreeSegments {
             }
             folder.delete(name(former));
         }
-        return Segment.create(folder, owner, number, segmentBytes);
+        return Segment.create(folder, owner, number, segmentBytes, Bytes.EMPTY);
     }
 
     private static String name(long number) {
-        return Segment.name(number) + Draft.SUFFIX;
+        return FileNames.draft(FileNames.segment(number));
     }
 }

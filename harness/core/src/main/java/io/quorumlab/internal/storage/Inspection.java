@@ -1,5 +1,6 @@
 package io.quorumlab.internal.storage;
 
+import io.quorumlab.api.Limits;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.host.Folder;
 import java.io.IOException;
@@ -24,21 +25,22 @@ public record Inspection(
         boolean isTorn) {
 
     /**
-     * Verifies every checksum that recovery would, and changes nothing. Empty if the folder holds no log.
+     * Verifies every checksum that recovery would, and changes nothing. Empty if the folder holds no node's data.
      *
      * @throws StorageException if a node would refuse the folder
      */
     public static Optional<Inspection> of(Folder folder) throws IOException {
-        List<Long> segments = Segment.numbersIn(folder);
+        List<Long> segments = FileNames.segmentsIn(folder);
         if (segments.isEmpty()) {
+            StoredState.checkIsUnused(folder);
             return Optional.empty();
         }
-        String newest = Segment.name(segments.get(segments.size() - 1));
+        String newest = FileNames.segment(segments.get(segments.size() - 1));
         Identity owner;
         try (Folder.File file = folder.open(newest)) {
             owner = FileHeader.read(file, newest).owner();
         }
-        StoredState stored = new StoredState(folder, owner);
+        StoredState stored = new StoredState(folder, owner, Limits.DEFAULT.segmentBytes());
         Recovered recovered = stored.recovered();
         if (recovered.snapshot().index() > 0) {
             Identity anyNode = new Identity(owner.cluster(), owner.protocol(), Nodes.NONE);

@@ -35,9 +35,15 @@ public final class RecordFile {
         }
     }
 
+    static Bytes encodeLong(long value) {
+        return Bytes.wrap(ByteBuffer.allocate(Long.BYTES).putLong(value).array());
+    }
+
     static Bytes withChecksum(Bytes body) {
-        return body.concat(Bytes.wrap(
-                ByteBuffer.allocate(Integer.BYTES).putInt(body.crc32c()).array()));
+        byte[] stored = new byte[body.length() + Integer.BYTES];
+        body.copyTo(stored, 0);
+        ByteBuffer.wrap(stored).putInt(body.length(), body.crc32c());
+        return Bytes.wrap(stored);
     }
 
     /** What was given to {@link #withChecksum}, unless it has changed since. */

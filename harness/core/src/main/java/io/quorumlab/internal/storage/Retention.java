@@ -1,5 +1,6 @@
 package io.quorumlab.internal.storage;
 
+import java.util.List;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.spi.Snapshot;
 import java.util.Arrays;
@@ -34,8 +35,10 @@ final class Retention {
         }
     }
 
-    void beginSegment() {
+    /** Moves on to a new segment, and returns the operations that its first frame must hold. */
+    List<LogOp> beginSegment() {
         highestIndex = Arrays.copyOf(highestIndex, highestIndex.length + 1);
+        return List.of(new LogOp.SetHardState(hardState), new LogOp.Adopt(snapshot));
     }
 
     /** Lets go of the segments that the operations so far make needless, and returns the oldest that is left. */

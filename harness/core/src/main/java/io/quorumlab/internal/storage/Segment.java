@@ -9,25 +9,21 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
-import java.util.HexFormat;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One file of the log: a header, then frames, then zeros or what the file held as an earlier segment.
+ * One file of the log: a header and the size that the file was made with, then frames, then zeros or what the file held
+ * as an earlier segment.
  *
- * <p>A frame starts on a sector boundary, so writing it never touches a sector that holds a durable one. The first byte
- * of each of its sectors is a marker and never payload. So no command, however crafted, can look like the start of a
- * frame, and a sector that a power loss left unwritten is noticed without trusting the checksum. The markers come from
- * the segment's number, and a file never has the same ones twice.
+ * <p>A frame starts on a block boundary, so writing it never puts a durable one at risk. The first byte of each of its
+ * blocks is a marker and never payload, so no command, however crafted, can look like the start of a frame. The markers
+ * come from the segment's number, and a file never has the same ones twice.
  */
 final class Segment implements Closeable {
-    static final int SECTOR_BYTES = 512;
     static final long FIRST_NUMBER = 1;
 
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
-    private static final String PREFIX = "log-";
+    private static final int FORMAT_1_BLOCK_BYTES = 512;
 
     /** So many segments in a row have different markers, none of them zero. */
     private static final int CYCLE = 127;
@@ -35,32 +31,45 @@ final class Segment implements Closeable {
     /** The marker, the body's length and its checksum. */
     private static final int FRAME_HEADER_BYTES = 1 + 2 * Integer.BYTES;
 
-    private static final int READ_AHEAD_BYTES = 32 * SECTOR_BYTES;
+    private static final int SIZE_BYTES = Long.BYTES + Integer.BYTES;
 
     private final long number;
     private final Folder.File file;
+    private final int format;
+    private final int blockBytes;
     private final long firstFrameAt;
     private final byte starts;
     private final byte continues;
-    private Bytes readAhead = Bytes.EMPTY;
-    private long readAheadAt;
+    private long size;
 
-    private Segment(long number, Folder.File file, int headerBytes) {
+    private Segment(long number, Folder.File file, int format, int headerBytes) throws IOException {
         this.number = number;
         this.file = file;
-        this.firstFrameAt = sectorAtOrAfter(headerBytes);
+        this.format = format;
+        this.blockBytes = format == 1 ? FORMAT_1_BLOCK_BYTES : Folder.BLOCK_BYTES;
+        this.firstFrameAt = roundUp(headerBytes + (format == 1 ? 0 : SIZE_BYTES), blockBytes);
         this.continues = (byte) (number % CYCLE + 1);
         this.starts = (byte) (continues | 0x80);
+        this.size = file.size();
     }
 
-    /** Makes a durable segment that holds no frame. */
-    static Segment create(Folder folder, Identity owner, long number, int bytes) throws IOException {
-        Bytes header = FileHeader.encode(owner, name(number));
+    /**
+     * Makes a durable segment of at least {@code bytes}.
+     *
+     * @param firstFrame the body of a frame to put in it, or empty
+     */
+    static Segment create(Folder folder, Identity owner, long number, int bytes, Bytes firstFrame) throws IOException {
+        Bytes header = FileHeader.encode(owner, FileNames.segment(number));
+        long size = roundUp(Math.max(bytes, header.length() + SIZE_BYTES), Folder.BLOCK_BYTES);
         Draft draft = new Draft(folder, "log");
-        draft.append(header);
-        draft.padWithZerosTo(bytes);
-        draft.publishAs(name(number));
-        return new Segment(number, folder.open(name(number)), header.length());
+        draft.append(withSize(header, size));
+        draft.padWithZerosTo(size);
+        if (!firstFrame.isEmpty()) {
+            Segment unpublished = new Segment(number, draft.file(), FileHeader.FORMAT, header.length());
+            unpublished.write(unpublished.firstFrameAt, firstFrame);
+        }
+        draft.publishAs(FileNames.segment(number));
+        return open(folder, owner, number);
     }
 
     /** Whether the file of an earlier segment is sure to hold no marker of a later one. */
@@ -68,63 +77,60 @@ final class Segment implements Closeable {
         return earlier / CYCLE == later / CYCLE;
     }
 
-    /** As {@link #create}, but changes only the header and name of a file that {@link #canReuse} allows. */
+    /** Makes a durable segment that holds no frame, changing only the header and name of a file that {@link #canReuse} allows. */
     static Segment reuse(Folder folder, String name, Identity owner, long number) throws IOException {
-        Bytes header = FileHeader.encode(owner, name(number));
         try (Folder.File file = folder.open(name)) {
-            file.write(0, header);
+            file.write(0, withSize(FileHeader.encode(owner, FileNames.segment(number)), file.size()));
             file.sync();
         }
-        folder.rename(name, name(number));
+        folder.rename(name, FileNames.segment(number));
         folder.sync();
-        return new Segment(number, folder.open(name(number)), header.length());
+        return open(folder, owner, number);
     }
 
     static Segment open(Folder folder, Identity owner, long number) throws IOException {
-        Folder.File file = folder.open(name(number));
+        String name = FileNames.segment(number);
+        Folder.File file = folder.open(name);
         try {
-            return new Segment(
-                    number,
-                    file,
-                    FileHeader.verify(file, owner, name(number)).bytes().length());
+            FileHeader header = FileHeader.verify(file, owner, name);
+            if (header.format() > 1) {
+                checkSize(file, name, header.bytes().length());
+            }
+            return new Segment(number, file, header.format(), header.bytes().length());
         } catch (IOException e) {
             file.close();
             throw e;
         }
     }
 
-    static String name(long number) {
-        return PREFIX + HexFormat.of().toHexDigits(number);
-    }
-
-    /** The numbers of the segments in a folder, rising. */
-    static List<Long> numbersIn(Folder folder) throws IOException {
-        List<Long> numbers = new ArrayList<>();
-        for (String name : folder.list()) {
-            if (name.length() == PREFIX.length() + 16
-                    && name.startsWith(PREFIX)
-                    && name.chars().skip(PREFIX.length()).allMatch(HexFormat::isHexDigit)) {
-                numbers.add(HexFormat.fromHexDigitsToLong(name, PREFIX.length(), name.length()));
-            }
-        }
-        return numbers;
+    /** To a multiple of {@code unit}, which is a power of two. */
+    static long roundUp(long position, int unit) {
+        return (position + unit - 1) & -unit;
     }
 
     long number() {
         return number;
     }
 
+    int format() {
+        return format;
+    }
+
+    int blockBytes() {
+        return blockBytes;
+    }
+
     long firstFrameAt() {
         return firstFrameAt;
     }
 
-    long size() throws IOException {
-        return file.size();
+    long size() {
+        return size;
     }
 
     /** Where the next frame goes, after one with this body at {@code position}. */
-    static long after(long position, long bodyBytes) {
-        return sectorAtOrAfter(position + frameBytes(bodyBytes));
+    long after(long position, long bodyBytes) {
+        return roundUp(position + frameBytes(bodyBytes), blockBytes);
     }
 
     /** Writes a frame and syncs it. The file grows if it must. */
@@ -135,60 +141,66 @@ final class Segment implements Closeable {
         INT.set(frame, 1 + Integer.BYTES, checksum(position, body));
         int at = FRAME_HEADER_BYTES;
         for (int copied = 0; copied < body.length(); ) {
-            if (at % SECTOR_BYTES == 0) {
+            if (at % blockBytes == 0) {
                 frame[at++] = continues;
             }
-            int count = Math.min(body.length() - copied, SECTOR_BYTES - at % SECTOR_BYTES);
+            int count = Math.min(body.length() - copied, blockBytes - at % blockBytes);
             body.slice(copied, count).copyTo(frame, at);
             copied += count;
             at += count;
         }
         file.write(position, Bytes.wrap(frame));
+        long end = after(position, body.length());
+        if (end > size) {
+            // Or the file system would fill this block's rest when the file next grows, and so write it again.
+            file.zero(position + frame.length, end - position - frame.length);
+            size = end;
+        }
         file.sync();
     }
 
     /** The body of the frame that starts at {@code position}, or null if no whole and valid one does. */
     @Nullable
     Bytes read(long position) throws IOException {
-        if (!hasMarker(position, starts)) {
+        ByteBuffer header = file.read(position, FRAME_HEADER_BYTES).buffer();
+        if (header.remaining() < FRAME_HEADER_BYTES || header.get() != starts) {
             return null;
         }
-        ByteBuffer sector = sectorAt(position);
-        if (sector.remaining() < FRAME_HEADER_BYTES - 1) {
+        int length = header.getInt();
+        if (length <= 0 || frameBytes(length) > Math.min(size - position, Integer.MAX_VALUE)) {
             return null;
         }
-        int length = sector.getInt();
-        int checksum = sector.getInt();
-        if (length <= 0 || position + frameBytes(length) > file.size()) {
-            return null;
-        }
+        Bytes frame = file.read(position, (int) frameBytes(length));
         byte[] body = new byte[length];
-        long sectorPosition = position;
+        int at = FRAME_HEADER_BYTES;
         for (int filled = 0; filled < length; ) {
-            if (!sector.hasRemaining()) {
-                sectorPosition += SECTOR_BYTES;
-                if (!hasMarker(sectorPosition, continues)) {
-                    return null;
-                }
-                sector = sectorAt(sectorPosition);
+            if (at % blockBytes == 0 && frame.get(at++) != continues) {
+                return null;
             }
-            int count = Math.min(length - filled, sector.remaining());
-            sector.get(body, filled, count);
+            int count = Math.min(length - filled, blockBytes - at % blockBytes);
+            frame.slice(at, count).copyTo(body, filled);
             filled += count;
+            at += count;
         }
-        return checksum(position, Bytes.wrap(body)) == checksum ? Bytes.wrap(body) : null;
+        return checksum(position, Bytes.wrap(body)) == header.getInt() ? Bytes.wrap(body) : null;
     }
 
-    /** Whether the sector at {@code position} has no marker of this segment, or lies beyond the end. */
+    /** Whether the block at {@code position}, which is within the file, has no marker of this segment. */
     boolean isBlankAt(long position) throws IOException {
-        return !hasMarker(position, starts) && !hasMarker(position, continues);
+        byte first = file.read(position, 1).get(0);
+        return first != starts && first != continues;
+    }
+
+    /** Whether the file's last block belongs to a frame, or to the header. */
+    boolean isUsedToItsEnd() throws IOException {
+        return size <= firstFrameAt || !isBlankAt(roundUp(size, blockBytes) - blockBytes);
     }
 
     /** Durably wipes all from {@code position} on, leaving the file at least {@code bytes} long. */
     void zeroFrom(long position, int bytes) throws IOException {
-        long end = Math.max(file.size(), bytes);
-        if (position < end) {
-            file.zero(position, end - position);
+        size = roundUp(Math.max(size, bytes), blockBytes);
+        if (position < size) {
+            file.zero(position, size - position);
         }
         file.sync();
     }
@@ -198,20 +210,20 @@ final class Segment implements Closeable {
         file.close();
     }
 
-    private boolean hasMarker(long position, byte marker) throws IOException {
-        if (position < readAheadAt || position >= readAheadAt + readAhead.length()) {
-            readAhead = file.read(position, READ_AHEAD_BYTES);
-            readAheadAt = position;
-        }
-        return !readAhead.isEmpty() && readAhead.get((int) (position - readAheadAt)) == marker;
+    private static Bytes withSize(Bytes header, long size) {
+        return header.concat(RecordFile.withChecksum(RecordFile.encodeLong(size)));
     }
 
-    /** What follows the marker that {@link #hasMarker} has just found. */
-    private ByteBuffer sectorAt(long position) {
-        int offset = (int) (position - readAheadAt);
-        return readAhead
-                .slice(offset + 1, Math.min(SECTOR_BYTES, readAhead.length() - offset) - 1)
-                .buffer();
+    /** A file gets its name only once its full size is durable, so no power cut leaves it shorter. */
+    private static void checkSize(Folder.File file, String name, int headerBytes) throws IOException {
+        long madeWith = RecordFile.verified(file.read(headerBytes, SIZE_BYTES))
+                .filter(body -> body.length() == Long.BYTES)
+                .orElseThrow(() -> StorageException.damaged(name, "its header fails its checksum"))
+                .buffer()
+                .getLong();
+        if (file.size() < madeWith) {
+            throw StorageException.damaged(name, "it has been cut to " + file.size() + " bytes from " + madeWith);
+        }
     }
 
     /** Tied to the frame's place, so that a copy of it anywhere else is not valid. */
@@ -219,12 +231,8 @@ final class Segment implements Closeable {
         return body.crc32c() ^ (int) Rng.mix(Rng.mix(number) + position);
     }
 
-    private static long frameBytes(long bodyBytes) {
+    private long frameBytes(long bodyBytes) {
         long unmarked = FRAME_HEADER_BYTES - 1 + bodyBytes;
-        return unmarked + (unmarked + SECTOR_BYTES - 2) / (SECTOR_BYTES - 1);
-    }
-
-    private static long sectorAtOrAfter(long position) {
-        return (position + SECTOR_BYTES - 1) & -SECTOR_BYTES;
+        return unmarked + (unmarked + blockBytes - 2) / (blockBytes - 1);
     }
 }

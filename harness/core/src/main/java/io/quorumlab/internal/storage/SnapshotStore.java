@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * cluster. Used from the node's thread; the work runs on {@link Disk.Lane#SNAPSHOT}, in the order it was asked for.
  */
 public final class SnapshotStore {
-    private static final String PREFIX = "snapshot-";
-
     private final Disk disk;
     private final Identity owner;
 
@@ -54,10 +52,10 @@ public final class SnapshotStore {
         arriving.add(snapshot);
         Work write = folder -> {
             Draft draft = new Draft(folder, "capture");
-            SnapshotOutput out = new SnapshotOutput(draft, FileHeader.encode(owner, name(snapshot)));
+            SnapshotOutput out = new SnapshotOutput(draft, FileHeader.encode(owner, FileNames.snapshot(snapshot)));
             body.writeTo(out);
             out.finish();
-            draft.publishAs(name(snapshot));
+            draft.publishAs(FileNames.snapshot(snapshot));
         };
         submit(write, () -> {
             arriving.remove(snapshot);
@@ -96,12 +94,12 @@ public final class SnapshotStore {
     /** Deletes all other snapshots, but for those that are still being written or received. */
     public void retainOnly(List<Snapshot> keep) {
         List<String> kept = new ArrayList<>();
-        keep.forEach(snapshot -> kept.add(name(snapshot)));
-        arriving.forEach(snapshot -> kept.add(name(snapshot)));
+        keep.forEach(snapshot -> kept.add(FileNames.snapshot(snapshot)));
+        arriving.forEach(snapshot -> kept.add(FileNames.snapshot(snapshot)));
         Work delete = folder -> {
             boolean deleted = false;
             for (String name : folder.list()) {
-                if (name.startsWith(PREFIX) && !kept.contains(name)) {
+                if (FileNames.isSnapshot(name) && !kept.contains(name)) {
                     folder.delete(name);
                     deleted = true;
                 }
@@ -115,7 +113,7 @@ public final class SnapshotStore {
 
     static void read(Folder folder, Identity owner, Snapshot snapshot, Reader reader) throws IOException {
         try (Folder.File file = open(folder, snapshot)) {
-            SnapshotInput in = new SnapshotInput(file, owner, name(snapshot));
+            SnapshotInput in = new SnapshotInput(file, owner, FileNames.snapshot(snapshot));
             reader.read(in);
             in.verifyRest();
         }
@@ -130,15 +128,10 @@ public final class SnapshotStore {
     }
 
     private static Folder.File open(Folder folder, Snapshot snapshot) throws IOException {
-        if (!folder.list().contains(name(snapshot))) {
-            throw StorageException.damaged("the data folder", name(snapshot) + " is missing");
+        if (!folder.list().contains(FileNames.snapshot(snapshot))) {
+            throw StorageException.damaged("the data folder", FileNames.snapshot(snapshot) + " is missing");
         }
-        return folder.open(name(snapshot));
-    }
-
-    private static String name(Snapshot snapshot) {
-        HexFormat hex = HexFormat.of();
-        return PREFIX + hex.toHexDigits(snapshot.index()) + "-" + hex.toHexDigits(snapshot.stamp());
+        return folder.open(FileNames.snapshot(snapshot));
     }
 
     /** A snapshot arriving in chunks. Once abandoned or finished it still calls back, and stores nothing. */
@@ -175,12 +168,12 @@ public final class SnapshotStore {
             Draft whole = draft(folder);
             received = null;
             try {
-                new SnapshotInput(whole.file(), owner, name(snapshot)).verifyRest();
+                new SnapshotInput(whole.file(), owner, FileNames.snapshot(snapshot)).verifyRest();
             } catch (StorageException e) {
                 whole.discard();
                 return false;
             }
-            whole.publishAs(name(snapshot));
+            whole.publishAs(FileNames.snapshot(snapshot));
             return true;
         }
 

@@ -16,13 +16,9 @@ import java.util.function.LongConsumer;
  * a folder that is refused is left as it was. Its methods block.
  */
 public final class StoredState {
-    /** The log records only changes of membership, so a node with other founders would count other quorums. */
-    private static final String FOUNDERS = "founders";
-
-    private static final String APPLICATION = "application";
-
     private final Folder folder;
     private final Identity owner;
+    private final int segmentBytes;
     private final Replay log;
     private final boolean isNew;
     private final OptionalLong founders;
@@ -34,17 +30,40 @@ public final class StoredState {
      *
      * @throws StorageException if the folder is damaged, another's, or of an unknown format
      */
-    public StoredState(Folder folder, Identity owner) throws IOException {
-        List<Long> segments = Segment.numbersIn(folder);
+    public StoredState(Folder folder, Identity owner, int segmentBytes) throws IOException {
         this.folder = folder;
         this.owner = owner;
-        this.isNew = segments.isEmpty();
-        this.log = new Replay(folder, owner, segments);
-        this.founders = RecordFile.read(folder, owner, FOUNDERS).stream()
+        this.segmentBytes = segmentBytes;
+        this.isNew = FileNames.segmentsIn(folder).isEmpty();
+        if (isNew) {
+            checkIsUnused(folder);
+        }
+        this.log = new Replay(folder, owner);
+        if (log.format() == 1) {
+            log.checkLengthOfFormat1(segmentBytes);
+        }
+        this.founders = RecordFile.read(folder, owner, FileNames.FOUNDERS).stream()
                 .mapToLong(body -> body.buffer().getLong())
                 .findAny();
-        this.application = RecordFile.read(folder, owner, APPLICATION).map(Bytes::asUtf8);
+        this.application = RecordFile.read(folder, owner, FileNames.APPLICATION).map(Bytes::asUtf8);
         this.witness = WitnessFile.read(folder, owner);
+    }
+
+    /** Refuses a folder without segments that has other files of a node, which are all written after the first segment. */
+    static void checkIsUnused(Folder folder) throws IOException {
+        List<String> left = FileNames.dataIn(folder);
+        if (!left.isEmpty()) {
+            throw StorageException.damaged("the log", "all its segments are missing, and only " + left + " are left");
+        }
+    }
+
+    /** Makes the record of how far the log was synced durable, once the node has stopped writing to {@code folder}. */
+    public static void seal(Folder folder) throws IOException {
+        if (folder.list().contains(FileNames.SYNCED)) {
+            try (Folder.File file = folder.open(FileNames.SYNCED)) {
+                file.sync();
+            }
+        }
     }
 
     /** Whether no node has ever started here. */
@@ -61,7 +80,10 @@ public final class StoredState {
         return log.recovered();
     }
 
-    /** The {@link Nodes} set of the cluster's first voters, if it is recorded. */
+    /**
+     * The {@link Nodes} set of the cluster's first voters, if it is recorded. The log records only changes of membership,
+     * so a node with other founders would count other quorums.
+     */
     public OptionalLong founders() {
         return founders;
     }
@@ -103,18 +125,18 @@ public final class StoredState {
      *
      * @param onDurable told the new value of {@link Wal#durable} after each sync
      */
-    public Wal openLog(Disk disk, int segmentBytes, LongConsumer onDurable) throws IOException {
-        return new Wal(disk, owner, segmentBytes, onDurable, log.retention(), log.repair(segmentBytes));
+    public Wal openLog(Disk disk, LongConsumer onDurable) throws IOException {
+        Repair.Tail tail = new Repair(folder, owner, log, segmentBytes).run();
+        return new Wal(disk, owner, segmentBytes, onDurable, log.retention(), tail);
     }
 
     /** Records those settings that are not yet recorded. Call it after {@link #openLog}. */
     public void remember(long newFounders, String newApplication) throws IOException {
         if (founders.isEmpty()) {
-            byte[] mask = ByteBuffer.allocate(Long.BYTES).putLong(newFounders).array();
-            RecordFile.write(folder, owner, FOUNDERS, Bytes.wrap(mask));
+            RecordFile.write(folder, owner, FileNames.FOUNDERS, RecordFile.encodeLong(newFounders));
         }
         if (application.isEmpty() && !newApplication.isEmpty()) {
-            RecordFile.write(folder, owner, APPLICATION, Bytes.utf8(newApplication));
+            RecordFile.write(folder, owner, FileNames.APPLICATION, Bytes.utf8(newApplication));
         }
     }
 

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * The write-ahead log, with group commit: while one group of operations is being synced as one frame, the next gathers.
  * A crash keeps a prefix of whole groups, among them all that were reported durable. Used from the node's thread only.
  *
- * <p>A commit costs one write and one sync, into space that the file already has. Segments are made and released on the
- * other lane, and the log never waits for that: until the next segment is ready, the present one grows.
+ * <p>A commit costs one sync, of space that the file already has. Segments are made and released on the other lane,
+ * and the log never waits for that: until the next segment is ready, the present one grows.
  */
 public final class Wal {
     /** At least what an operation takes beyond its payload, and a frame beyond its operations. */
@@ -26,6 +26,7 @@ public final class Wal {
     private final int segmentBytes;
     private final LongConsumer onDurable;
     private final Retention retention;
+    private final SyncedFile synced;
 
     /** Belongs to the job in flight. */
     private final Encoder encoder = new Encoder(256);
@@ -43,21 +44,17 @@ public final class Wal {
     private long durable;
     private boolean syncing;
 
-    Wal(Disk disk, Identity identity, int segmentBytes, LongConsumer onDurable, Retention retention, Replay.Tail tail) {
+    Wal(Disk disk, Identity identity, int segmentBytes, LongConsumer onDurable, Retention retention, Repair.Tail tail) {
         this.disk = disk;
         this.free = new FreeSegments(identity, segmentBytes);
         this.segmentBytes = segmentBytes;
         this.onDurable = onDurable;
         this.retention = retention;
+        this.synced = tail.synced();
         this.segment = tail.segment();
         this.position = tail.position();
         this.nextSequence = tail.nextSequence();
         this.oldestSegment = tail.oldestSegment();
-    }
-
-    /** Whether a log has ever been opened in {@code folder}, and is still there. */
-    public static boolean existsIn(Folder folder) throws IOException {
-        return !Segment.numbersIn(folder).isEmpty();
     }
 
     /** Adds an operation to the group that is gathering. The index of an adopted snapshot must never fall. */
@@ -93,7 +90,7 @@ public final class Wal {
             return;
         }
         Segment full = null;
-        if (spare != null && Segment.after(position, pendingBytes + OVERHEAD_BYTES) > segmentBytes) {
+        if (spare != null && segment.after(position, pendingBytes + OVERHEAD_BYTES) > segmentBytes) {
             full = segment;
             rollTo(spare);
         }
@@ -113,15 +110,22 @@ public final class Wal {
         position = next.firstFrameAt();
         spare = null;
         spareOrdered = false;
-        retention.beginSegment();
-        pending.add(0, new LogOp.SetHardState(retention.hardState()));
-        pending.add(1, new LogOp.Adopt(retention.snapshot()));
+        pending.addAll(0, retention.beginSegment());
     }
 
     private void orderSpare() {
         spareOrdered = true;
         long number = segment.number() + 1;
         disk.submit(Disk.Lane.SNAPSHOT, folder -> free.take(folder, number), made -> spare = made);
+    }
+
+    /** So that the loss of a segment is noticed after a power cut too. */
+    private void storeMark(SyncMark mark) {
+        Disk.Job<Boolean> store = folder -> {
+            synced.store(mark);
+            return true;
+        };
+        disk.submit(Disk.Lane.SNAPSHOT, store, stored -> {});
     }
 
     private void releaseSegmentsBefore(long needed) {
@@ -157,14 +161,18 @@ public final class Wal {
             }
             frame.encode(encoder.clear());
             target.write(at, encoder.view());
+            synced.note(mark());
             return frame;
         }
 
         @Override
         public void accept(Frame written) {
             syncing = false;
-            position = Segment.after(at, encoder.size());
+            position = target.after(at, encoder.size());
             durable = through;
+            if (at == target.firstFrameAt()) {
+                storeMark(mark());
+            }
             if (written.oldestSegment() > oldestSegment) {
                 releaseSegmentsBefore(written.oldestSegment());
             }
@@ -172,6 +180,10 @@ public final class Wal {
                 orderSpare();
             }
             onDurable.accept(through);
+        }
+
+        private SyncMark mark() {
+            return new SyncMark(target.number(), frame.sequence());
         }
     }
 }

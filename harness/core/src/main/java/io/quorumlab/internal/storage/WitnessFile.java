@@ -20,13 +20,11 @@ public record WitnessFile(
         Lineage lineage,
         SortedMap<Integer, Sighting> sightings,
         @Nullable String quarantine) {
-    static final String NAME = "witness";
-
     static Optional<WitnessFile> read(Folder folder, Identity owner) throws IOException {
         try {
-            return RecordFile.read(folder, owner, NAME).map(body -> decode(new Decoder(body)));
+            return RecordFile.read(folder, owner, FileNames.WITNESS).map(body -> decode(new Decoder(body)));
         } catch (MalformedException e) {
-            throw StorageException.damaged(NAME, "it can't be decoded: " + e.getMessage());
+            throw StorageException.damaged(FileNames.WITNESS, "it can't be decoded: " + e.getMessage());
         }
     }
 
@@ -37,7 +35,7 @@ public record WitnessFile(
         body.number(sightings.size());
         sightings.forEach((node, seen) -> seen.encode(body.node(node)));
         body.text(quarantine == null ? "" : quarantine);
-        RecordFile.write(folder, owner, NAME, body.toBytes());
+        RecordFile.write(folder, owner, FileNames.WITNESS, body.toBytes());
         return this;
     }
 

@@ -1,5 +1,6 @@
 package io.quorumlab.internal.storage;
 
+import java.util.Map;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Scheduler;
 import io.quorumlab.internal.host.Disk;
@@ -48,9 +49,9 @@ final class Bench implements Scheduler {
 
     Wal openWal(int segmentBytes) throws IOException {
         restart();
-        StoredState stored = new StoredState(disk.folder(), N1);
+        StoredState stored = new StoredState(disk.folder(), N1, segmentBytes);
         recovered = stored.recovered();
-        return stored.openLog(disk, segmentBytes, count -> {});
+        return stored.openLog(disk, count -> {});
     }
 
     Recovered recover(int segmentBytes) throws IOException {
@@ -100,6 +101,24 @@ final class Bench implements Scheduler {
             file.sync();
         }
         disk.folder().sync();
+    }
+
+    Map<String, Bytes> contents() throws IOException {
+        Map<String, Bytes> contents = new TreeMap<>();
+        for (String name : files()) {
+            contents.put(name, Bytes.wrap(read(name)));
+        }
+        return contents;
+    }
+
+    /** Puts back what {@link #contents} gave, and nothing else. */
+    void restore(Map<String, Bytes> contents) throws IOException {
+        for (String name : files()) {
+            disk.folder().delete(name);
+        }
+        for (Map.Entry<String, Bytes> file : contents.entrySet()) {
+            replace(file.getKey(), file.getValue().toArray());
+        }
     }
 
     static Bytes noise(long seed, int length) {

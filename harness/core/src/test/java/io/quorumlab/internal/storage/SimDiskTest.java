@@ -75,7 +75,7 @@ class SimDiskTest {
     void aCrashKeepsAnySetOfSectorsAndOfNames() throws IOException {
         Set<String> sectors = new TreeSet<>();
         Set<List<String>> names = new HashSet<>();
-        for (int seed = 0; seed < 100; seed++) {
+        for (int seed = 0; seed < 400; seed++) {
             Bench crashing = new Bench(seed);
             crashing.replace("file", new byte[1024]);
             crashing.disk.folder().open("file").write(0, TWO_SECTORS);
@@ -83,11 +83,31 @@ class SimDiskTest {
             crashing.disk.folder().open("b");
             crashing.machine.crash();
             byte[] content = crashing.read("file");
-            sectors.add((content[0] == 0 ? "-" : "x") + (content[512] == 0 ? "-" : "x"));
+            if (content[0] == content[1] && content[1] == content[2]) {
+                sectors.add((content[0] == 0 ? "-" : "x") + (content[512] == 0 ? "-" : "x"));
+            }
             names.add(crashing.files());
         }
         assertThat(sectors).containsExactly("--", "-x", "x-", "xx");
         assertThat(names).hasSize(4);
+    }
+
+    @Test
+    void aCrashCanGarbleSyncedBytesInTheBlockOfAWriteAndNoOthers() throws IOException {
+        int block = Folder.BLOCK_BYTES;
+        Bytes synced = Bench.noise(1, 3 * block);
+        int garbled = 0;
+        for (int seed = 0; seed < 100; seed++) {
+            Bench crashing = new Bench(seed);
+            crashing.replace("file", synced.toArray());
+            crashing.disk.folder().open("file").write(block + 2048, TWO_SECTORS);
+            crashing.machine.crash();
+            Bytes left = Bytes.wrap(crashing.read("file"));
+            assertThat(left.slice(0, block)).isEqualTo(synced.slice(0, block));
+            assertThat(left.slice(2 * block, block)).isEqualTo(synced.slice(2 * block, block));
+            garbled += left.slice(block, 2048).equals(synced.slice(block, 2048)) ? 0 : 1;
+        }
+        assertThat(garbled).isPositive();
     }
 
     @Test

@@ -118,8 +118,8 @@ class SnapshotStoreTest {
         }
         crashing.machine.crash();
         crashing.openWal(4096);
-        assertThat(crashing.files()).noneMatch(name -> name.endsWith(".tmp"));
-        if (done[0] || crashing.files().size() > 1) {
+        assertThat(crashing.files()).noneMatch(FileNames::isDraft);
+        if (done[0] || crashing.files().contains(FileNames.snapshot(TEN))) {
             assertThat(read(new SnapshotStore(crashing.disk, N1), TEN)).isEqualTo(body);
         }
     }

@@ -19,7 +19,7 @@ class WalCrashTest {
     void aCrashOrKillAtAnyMomentKeepsWholeGroupsAndAllThatWasDurable(@ForAll long seed) throws IOException {
         Rng random = new Rng(seed);
         Bench bench = new Bench(seed);
-        int segmentBytes = random.pick(List.of(1, 2000, 4096, 1 << 20));
+        int segmentBytes = random.pick(List.of(1, 16_000, 32_768, 1 << 20));
         List<Recovered> allowed = List.of(new Recovered(Snapshot.NONE, Bytes.EMPTY, new TreeMap<>()));
         for (int life = 0; life < 8; life++) {
             Wal wal = bench.openWal(segmentBytes);
@@ -52,7 +52,7 @@ class WalCrashTest {
     private static LogOp draw(Recovered state, Rng random) {
         long base = state.snapshot().index();
         long last = state.entries().isEmpty() ? base : state.entries().lastKey();
-        Bytes bytes = Bench.noise(random.nextLong(), random.below(random.chance(0.2) ? 3000 : 30));
+        Bytes bytes = Bench.noise(random.nextLong(), random.below(random.chance(0.2) ? 12_000 : 30));
         return switch (random.below(10)) {
             case 0 -> new LogOp.TruncateFrom(random.between(base + 1, last + 1));
             case 1 -> new LogOp.SetHardState(bytes);

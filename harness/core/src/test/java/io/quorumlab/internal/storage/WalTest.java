@@ -5,6 +5,11 @@ import static io.quorumlab.internal.storage.Bench.put;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.quorumlab.internal.host.Folder;
+import java.util.stream.IntStream;
+import java.util.Map;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.internal.host.Disk;
 import io.quorumlab.internal.storage.StorageException.Problem;
@@ -18,11 +23,12 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
 class WalTest {
-    private static final int SEGMENT = 8192;
-    private static final String FIRST = Segment.name(1);
+    private static final int BLOCK = Folder.BLOCK_BYTES;
+    private static final int SEGMENT = 16 * BLOCK;
+    private static final String FIRST = FileNames.segment(1);
 
-    /** Where the frames of {@link #threeFrames} start. The middle one spans two sectors. */
-    private static final int[] STARTS = {512, 1024, 2048};
+    /** Where the frames of {@link #threeFrames} start. The middle one spans two blocks. */
+    private static final int[] STARTS = {BLOCK, 2 * BLOCK, 4 * BLOCK};
 
     private final Bench bench = new Bench(1);
 
@@ -45,7 +51,7 @@ class WalTest {
     @Test
     void oneGroupGathersWhileAnotherSyncs() throws IOException {
         List<Long> reported = new ArrayList<>();
-        Wal wal = new StoredState(bench.disk.folder(), N1).openLog(bench.disk, SEGMENT, reported::add);
+        Wal wal = new StoredState(bench.disk.folder(), N1, SEGMENT).openLog(bench.disk, reported::add);
         assertThat(bench.step()).as("opening submits a job").isFalse();
         for (int index = 1; index <= 4; index++) {
             wal.append(put(index, 10));
@@ -81,58 +87,75 @@ class WalTest {
 
     @Test
     void framesOfEverySizeSurviveEvenIfLargerThanASegment() throws IOException {
-        Wal wal = bench.openWal(600);
-        for (int size = 1; size <= 1100; size++) {
-            bench.commit(wal, put(size, size));
-        }
-        assertThat(bench.recover(600).entries())
-                .hasSize(1100)
+        Wal wal = bench.openWal(2 * BLOCK);
+        int[] sizes = IntStream.of(0, BLOCK, 2 * BLOCK)
+                .flatMap(edge -> IntStream.rangeClosed(Math.max(1, edge - 50), edge + 50))
+                .toArray();
+        Arrays.stream(sizes).forEach(size -> bench.commit(wal, put(size, size)));
+        assertThat(bench.recover(2 * BLOCK).entries())
+                .hasSize(sizes.length)
                 .allSatisfy((size, entry) -> assertThat(entry.payload()).isEqualTo(Bench.noise(size, size.intValue())));
     }
 
     @Test
-    void aLogCutAtAnyByteKeepsTheWholeFramesAndTakesMore() throws IOException {
+    void aSegmentCutAnywhereIsRefusedEvenAfterAPowerCut() throws IOException {
         byte[] whole = threeFrames();
-        int[] ends = frameEnds(whole);
-        for (int cut = FileHeader.encode(N1, FIRST).length(); cut <= ends[2]; cut++) {
-            int at = cut;
-            long frames = Arrays.stream(ends).filter(end -> end <= at).count();
-            byte[] cutShort = Arrays.copyOf(whole, cut);
-            for (byte[] content : List.of(cutShort, Arrays.copyOf(cutShort, SEGMENT))) {
-                bench.replace(FIRST, content);
-                Wal wal = bench.openWal(SEGMENT);
-                assertThat(bench.recovered.entries()).hasSize((int) frames);
-                bench.commit(wal, put(9, 1));
-                assertThat(bench.recover(SEGMENT).entries()).hasSize((int) frames + 1);
-            }
-        }
-    }
-
-    @Test
-    void aHeaderCutShortIsDamage() throws IOException {
-        byte[] whole = threeFrames();
-        for (int cut = 0; cut < FileHeader.encode(N1, FIRST).length(); cut++) {
+        bench.machine.crashLosingUnsynced();
+        for (int cut = 0; cut < SEGMENT; cut += cut < 128 ? 1 : 128) {
             bench.replace(FIRST, Arrays.copyOf(whole, cut));
-            assertRefused(Problem.DAMAGED, () -> bench.openWal(SEGMENT));
+            assertDamaged(FIRST);
         }
     }
 
     @Test
-    void aFlippedBitStopsTheNodeUnlessItIsInTheLastFrameOrInPadding() throws IOException {
+    void aSegmentThatGrewAndIsCutBackIsRefused() throws IOException {
+        Wal wal = bench.openWal(SEGMENT);
+        bench.commit(wal, put(1, 10));
+        bench.commit(wal, put(2, 2 * SEGMENT));
+        bench.replace(FIRST, Arrays.copyOf(bench.read(FIRST), SEGMENT));
+        assertDamaged("only through frame 1, but it had been synced through frame 2");
+    }
+
+    @Test
+    void aTailOfZerosInPlaceOfSyncedFramesIsRefused() throws IOException {
+        byte[] whole = threeFrames();
+        for (int start : STARTS) {
+            bench.replace(FIRST, Arrays.copyOf(Arrays.copyOf(whole, start), SEGMENT));
+            assertDamaged("synced through frame 3");
+        }
+    }
+
+    @Test
+    void aFlippedBitStopsTheNodeUnlessItIsInPadding() throws IOException {
         byte[] whole = threeFrames();
         int[] ends = frameEnds(whole);
-        int header = FileHeader.encode(N1, FIRST).length();
-        for (int at = 0; at < ends[2] + 600; at++) {
+        int header = FileHeader.encode(N1, FIRST).length() + 12;
+        for (int at = 0; at < ends[2] + 600; at += at % BLOCK < 128 ? 1 : 32) {
             byte[] flipped = whole.clone();
-            flipped[at] ^= (byte) (1 << (at % 8));
+            flipped[at] ^= (byte) (4 << (at % 6));
             bench.replace(FIRST, flipped);
-            if (at < header || (at >= STARTS[0] && at < ends[0]) || (at >= STARTS[1] && at < ends[1])) {
-                assertRefused(at / 4 == 1 ? Problem.UNKNOWN_FORMAT : Problem.DAMAGED, () -> bench.openWal(SEGMENT));
-                assertThat(bench.read(FIRST)).as("the refused file").isEqualTo(flipped);
+            int place = at;
+            if (at < header || IntStream.range(0, 3).anyMatch(i -> place >= STARTS[i] && place < ends[i])) {
+                assertRefused(at / 4 == 1 ? Problem.UNKNOWN_FORMAT : Problem.DAMAGED, FIRST);
             } else {
-                assertThat(bench.recover(SEGMENT).entries()).hasSize(at >= STARTS[2] && at < ends[2] ? 2 : 3);
+                assertThat(bench.recover(SEGMENT).entries()).hasSize(3);
             }
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void afterACleanStopOrARestartEvenAPowerCutLeavesTheLastFrameGuarded(boolean isCleanStop) throws IOException {
+        byte[] damaged = threeFrames();
+        if (isCleanStop) {
+            StoredState.seal(bench.disk.folder());
+        } else {
+            bench.openWal(SEGMENT);
+        }
+        bench.machine.crashLosingUnsynced();
+        damaged[STARTS[2] + 20] ^= 1;
+        bench.replace(FIRST, damaged);
+        assertDamaged("synced through frame 3");
     }
 
     @Test
@@ -141,10 +164,12 @@ class WalTest {
         // One of these shifts would put the copied frames exactly where they were valid.
         for (int shift = 0; shift < 64; shift++) {
             Bench other = new Bench(1);
-            Bytes command = Bytes.wrap(frames).slice(STARTS[0] + shift, 3000);
-            other.commit(other.openWal(SEGMENT), new LogOp.Put(1, Entry.commands(1, command)));
+            Wal wal = other.openWal(SEGMENT);
+            wal.append(new LogOp.Put(1, Entry.commands(1, Bytes.wrap(frames).slice(STARTS[0] + shift, 5 * BLOCK))));
+            wal.flush();
+            other.restart();
             byte[] torn = other.read(FIRST);
-            Arrays.fill(torn, STARTS[0], STARTS[0] + Segment.SECTOR_BYTES, (byte) 0);
+            Arrays.fill(torn, STARTS[0], STARTS[0] + BLOCK, (byte) 0);
             other.replace(FIRST, torn);
             assertThat(other.recover(SEGMENT).entries()).isEmpty();
         }
@@ -152,12 +177,41 @@ class WalTest {
 
     @Test
     void recoveryWipesATornTail() throws IOException {
-        byte[] torn = Arrays.copyOf(threeFrames(), STARTS[2]);
+        Wal wal = bench.openWal(SEGMENT);
+        bench.commit(wal, put(1, 20));
+        wal.append(put(2, 5000));
+        wal.flush();
+        bench.restart();
+        byte[] torn = bench.read(FIRST);
         torn[STARTS[1]] = 0;
         bench.replace(FIRST, torn);
-        bench.openWal(SEGMENT);
+        assertThat(Inspection.of(bench.disk.folder()).orElseThrow().isTorn()).isTrue();
+        assertThat(bench.recover(SEGMENT).entries()).containsOnlyKeys(1L);
         bench.machine.crashLosingUnsynced();
         assertThat(bench.read(FIRST)).isEqualTo(Arrays.copyOf(Arrays.copyOf(torn, STARTS[1]), SEGMENT));
+    }
+
+    /** After a failed sync Linux serves the frame from its cache, and never writes it. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 15})
+    void aRecoveredFrameWhoseSyncNeverEndedSurvivesTheLossOfItsPages(int before) throws IOException {
+        Wal wal = bench.openWal(SEGMENT);
+        IntStream.rangeClosed(1, before).forEach(index -> bench.commit(wal, put(index, 10)));
+        String segment = FileNames.segment(before / 15 + 1);
+        byte[] onDisk = bench.read(segment);
+        wal.append(put(before + 1, 10));
+        wal.flush();
+        assertThat(bench.recover(SEGMENT).entries()).hasSize(before + 1);
+        bench.replace(segment, onDisk);
+        assertThat(bench.recover(SEGMENT).entries()).hasSize(before + 1);
+    }
+
+    @Test
+    void restartsWithoutAPowerCutTakeNoMoreRoom() throws IOException {
+        for (int index = 1; index <= 5; index++) {
+            bench.commit(bench.openWal(SEGMENT), put(index, 10));
+        }
+        assertThat(bench.files()).containsExactly(FIRST, FileNames.SYNCED);
     }
 
     @Test
@@ -180,7 +234,7 @@ class WalTest {
             if (index % 20 == 10) {
                 bench.commit(wal, new LogOp.Adopt(new Snapshot(index - 3, 1)));
             }
-            assertThat(bench.machine.usedBytes()).isLessThanOrEqualTo(4 * SEGMENT);
+            assertThat(bench.machine.usedBytes()).isLessThanOrEqualTo(4 * SEGMENT + 4 * BLOCK);
         }
         Recovered recovered = bench.recover(SEGMENT);
         assertThat(recovered.hardState().asUtf8()).isEqualTo("vote");
@@ -194,33 +248,47 @@ class WalTest {
         int reused = 0;
         // The first frames fill their files, and later ones leave the ends alone, through several cycles of markers.
         for (int index = 1; index <= 1500; index++) {
-            bench.commit(wal, new LogOp.Adopt(new Snapshot(index - 1, 1)), put(index, index < 60 ? 2200 : 2800));
-            List<Long> segments = Segment.numbersIn(bench.disk.folder());
-            Replay replay = new Replay(bench.disk.folder(), N1, segments);
+            bench.commit(wal, new LogOp.Adopt(new Snapshot(index - 1, 1)), put(index, index < 60 ? 18_000 : 22_400));
+            List<Long> segments = FileNames.segmentsIn(bench.disk.folder());
+            Replay replay = new Replay(bench.disk.folder(), N1);
             assertThat(replay.recovered().entries()).containsOnlyKeys((long) index);
             assertThat(replay.isTorn()).as("torn after %d", index).isFalse();
-            reused += bench.read(Segment.name(segments.get(segments.size() - 1)))[SEGMENT - 512] != 0 ? 1 : 0;
+            reused += bench.read(FileNames.segment(segments.get(segments.size() - 1)))[SEGMENT - BLOCK] != 0 ? 1 : 0;
         }
         assertThat(reused).as("times that the newest file held old frames").isPositive();
     }
 
     @Test
-    void aMissingSegmentOrAWipedEndOfOneIsDamage() throws IOException {
-        Wal wal = bench.openWal(SEGMENT);
-        for (int index = 1; index <= 40; index++) {
-            bench.commit(wal, put(index, 100));
-        }
-        for (String name : List.of(FIRST, Segment.name(2))) {
-            byte[] whole = bench.read(name);
+    void aMissingSegmentOrAWipedEndOfOneIsDamageEvenAfterAPowerCut() throws IOException {
+        Map<String, Bytes> whole = threeSegments();
+        for (String name : List.of(FIRST, FileNames.segment(2), FileNames.segment(3))) {
             bench.disk.folder().delete(name);
-            assertRefused(Problem.DAMAGED, () -> bench.openWal(SEGMENT));
-            for (int kept : new int[] {Segment.SECTOR_BYTES, SEGMENT - Segment.SECTOR_BYTES}) {
-                bench.replace(name, Arrays.copyOf(Arrays.copyOf(whole, kept), SEGMENT));
-                assertRefused(Problem.DAMAGED, () -> bench.openWal(SEGMENT));
-            }
-            bench.replace(name, whole);
+            assertDamaged(name + " is missing");
+            bench.replace(name, Arrays.copyOf(whole.get(name).slice(0, BLOCK).toArray(), SEGMENT));
+            assertDamaged(name);
+            bench.restore(whole);
         }
-        assertThat(bench.recover(SEGMENT).entries()).hasSize(40);
+        bench.replace(FIRST, Arrays.copyOf(whole.get(FIRST).slice(0, SEGMENT - BLOCK).toArray(), SEGMENT));
+        assertDamaged("frames are missing");
+        bench.restore(whole);
+        assertThat(bench.recover(SEGMENT).entries()).hasSize(35);
+    }
+
+    @Test
+    void theLossOfAllSegmentsIsDamage() throws IOException {
+        bench.restore(Map.of(FileNames.SYNCED, threeSegments().get(FileNames.SYNCED)));
+        assertDamaged("all its segments are missing");
+    }
+
+    @Test
+    void theRecordOfSyncsCanNeitherGoMissingNorBeWiped() throws IOException {
+        Bytes synced = threeSegments().get(FileNames.SYNCED);
+        bench.disk.folder().delete(FileNames.SYNCED);
+        assertDamaged("'synced' is missing");
+        bench.replace(FileNames.SYNCED, synced.slice(0, 2 * BLOCK).toArray());
+        assertDamaged("synced is damaged: it ends early");
+        bench.replace(FileNames.SYNCED, Arrays.copyOf(synced.slice(0, BLOCK).toArray(), synced.length()));
+        assertDamaged("synced is damaged: it fails its checksums");
     }
 
     @Test
@@ -228,10 +296,11 @@ class WalTest {
         threeFrames();
         for (Identity other : List.of(
                 new Identity("test", "paper", 2), new Identity("live", "paper", 1), new Identity("test", "rock", 1))) {
-            assertRefused(Problem.FOREIGN, () -> new StoredState(bench.disk.folder(), other));
+            assertThatThrownBy(() -> new StoredState(bench.disk.folder(), other, SEGMENT))
+                    .hasMessageContaining("belongs to n1 of the paper cluster 'test', not to n")
+                    .isInstanceOfSatisfying(
+                            StorageException.class, e -> assertThat(e.problem()).isEqualTo(Problem.FOREIGN));
         }
-        assertThatThrownBy(() -> new StoredState(bench.disk.folder(), new Identity("test", "paper", 2)))
-                .hasMessageContaining("belongs to n1 of the paper cluster 'test', not to n2");
     }
 
     @Test
@@ -245,13 +314,23 @@ class WalTest {
     private byte[] threeFrames() throws IOException {
         Wal wal = bench.openWal(SEGMENT);
         bench.commit(wal, put(1, 20));
-        bench.commit(wal, put(2, 600));
+        bench.commit(wal, put(2, 5000));
         bench.commit(wal, put(3, 30));
         return bench.read(FIRST);
     }
 
+    /** Ends with a power cut. */
+    private Map<String, Bytes> threeSegments() throws IOException {
+        Wal wal = bench.openWal(SEGMENT);
+        for (int index = 1; index <= 35; index++) {
+            bench.commit(wal, put(index, 100));
+        }
+        bench.machine.crashLosingUnsynced();
+        return bench.contents();
+    }
+
     private static int[] frameEnds(byte[] segment) {
-        int[] ends = {STARTS[1], STARTS[2], STARTS[2] + Segment.SECTOR_BYTES};
+        int[] ends = {STARTS[1], STARTS[2], STARTS[2] + BLOCK};
         for (int frame = 0; frame < ends.length; frame++) {
             while (segment[ends[frame] - 1] == 0) {
                 ends[frame]--;
@@ -260,9 +339,20 @@ class WalTest {
         return ends;
     }
 
-    private static void assertRefused(Problem problem, ThrowingCallable open) {
-        assertThatThrownBy(open)
-                .isInstanceOfSatisfying(
-                        StorageException.class, e -> assertThat(e.problem()).isEqualTo(problem));
+    private void assertDamaged(String message) throws IOException {
+        assertRefused(Problem.DAMAGED, message);
+    }
+
+    /** By recovery and by inspection alike, and with no change to the folder. */
+    private void assertRefused(Problem problem, String message) throws IOException {
+        Map<String, Bytes> before = bench.contents();
+        for (ThrowingCallable open :
+                List.<ThrowingCallable>of(() -> bench.openWal(SEGMENT), () -> Inspection.of(bench.disk.folder()))) {
+            assertThatThrownBy(open)
+                    .hasMessageContaining(message)
+                    .isInstanceOfSatisfying(
+                            StorageException.class, e -> assertThat(e.problem()).isEqualTo(problem));
+        }
+        assertThat(bench.contents()).isEqualTo(before);
     }
 }

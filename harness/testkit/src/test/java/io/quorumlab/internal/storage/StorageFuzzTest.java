@@ -26,20 +26,22 @@ import net.jqwik.api.Provide;
 @PropertyDefaults(tries = 3000)
 class StorageFuzzTest {
     private static final Identity OWNER = new Identity("test", "paper", 1);
-    private static final int SEGMENT_BYTES = 4 * Segment.SECTOR_BYTES;
-    private static final String LOG = Segment.name(Segment.FIRST_NUMBER);
+    private static final int SEGMENT_BYTES = 3 * Folder.BLOCK_BYTES;
+    private static final String LOG = FileNames.segment(Segment.FIRST_NUMBER);
     private static final Snapshot SNAPSHOT = new Snapshot(9, 2);
     private static final Bytes STATE = Bytes.utf8("the state");
 
-    /** With its header, a frame nearly fills a sector, so that little of the damage falls on padding. */
-    private static final Entry ENTRY = Entry.commands(1, Bytes.utf8("x".repeat(480)));
+    /** With its header, a frame nearly fills a block, so that little of the damage falls on padding. */
+    private static final Entry ENTRY = Entry.commands(1, Bytes.utf8("x".repeat(4060)));
 
     @Property
     void aLogGivesBackAPrefixOfWhatWasWrittenOrIsRefused(@ForAll("logs") Bytes log) {
         Fuzz.assertReadOrRefused(
                 log,
                 input -> {
-                    Recovered recovered = new StoredState(diskWith(LOG, input).folder(), OWNER).recovered();
+                    Folder folder = diskWith(LOG, input).folder();
+                    SyncedFile.open(folder, OWNER);
+                    Recovered recovered = new StoredState(folder, OWNER, SEGMENT_BYTES).recovered();
                     assertThat(recovered.entries().keySet().stream().toList())
                             .isIn(List.of(), List.of(1L), List.of(1L, 2L));
                     assertThat(recovered.entries().values()).allMatch(ENTRY::equals);
@@ -57,7 +59,7 @@ class StorageFuzzTest {
             wal.flush();
             settle(time);
         }
-        return Fuzz.damaged(List.of(read(disk, LOG).slice(0, 3 * Segment.SECTOR_BYTES)));
+        return Fuzz.damaged(List.of(read(disk, LOG)));
     }
 
     @Property
@@ -66,9 +68,8 @@ class StorageFuzzTest {
                 frame,
                 input -> {
                     Disk disk = disk(new EventQueue());
-                    try (Segment segment = Segment.create(disk.folder(), OWNER, Segment.FIRST_NUMBER, SEGMENT_BYTES)) {
-                        segment.write(segment.firstFrameAt(), input);
-                    }
+                    Segment.create(disk.folder(), OWNER, Segment.FIRST_NUMBER, SEGMENT_BYTES, input);
+                    SyncedFile.open(disk.folder(), OWNER);
                     open(disk);
                 },
                 StorageException.class);
@@ -114,7 +115,7 @@ class StorageFuzzTest {
     }
 
     private static Wal open(Disk disk) throws IOException {
-        return new StoredState(disk.folder(), OWNER).openLog(disk, SEGMENT_BYTES, durable -> {});
+        return new StoredState(disk.folder(), OWNER, SEGMENT_BYTES).openLog(disk, durable -> {});
     }
 
     private static Disk disk(EventQueue time) {

@@ -1,5 +1,6 @@
 package io.quorumlab.internal.vertx;
 
+import java.util.concurrent.ConcurrentLinkedDeque;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.internal.host.Folder;
 import java.io.IOException;
@@ -7,7 +8,7 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,7 +24,7 @@ final class BreakableFolder {
     private final Path path;
 
     /** By file name, oldest first. */
-    private final Map<String, ArrayDeque<Undo>> unsynced = new ConcurrentHashMap<>();
+    private final Map<String, Deque<Undo>> unsynced = new ConcurrentHashMap<>();
 
     private volatile long extraSyncNanos;
 
@@ -44,7 +45,7 @@ final class BreakableFolder {
 
     /** Undoes every write that has not been synced. No process may have the folder open. */
     void loseUnsynced() throws IOException {
-        for (Map.Entry<String, ArrayDeque<Undo>> file : unsynced.entrySet()) {
+        for (Map.Entry<String, Deque<Undo>> file : unsynced.entrySet()) {
             try (FileChannel channel = FileChannel.open(path.resolve(file.getKey()), StandardOpenOption.WRITE)) {
                 while (!file.getValue().isEmpty()) {
                     Undo undo = file.getValue().removeLast();
@@ -95,14 +96,14 @@ final class BreakableFolder {
             public File open(String name) throws IOException {
                 checkAlive(0);
                 File file = real.open(name);
-                return new RecordingFile(file, unsynced.computeIfAbsent(name, absent -> new ArrayDeque<>()));
+                return new RecordingFile(file, unsynced.computeIfAbsent(name, absent -> new ConcurrentLinkedDeque<>()));
             }
 
             @Override
             public void rename(String from, String to) throws IOException {
                 checkAlive(0);
                 real.rename(from, to);
-                unsynced.put(to, Objects.requireNonNullElseGet(unsynced.remove(from), ArrayDeque::new));
+                unsynced.put(to, Objects.requireNonNullElseGet(unsynced.remove(from), ConcurrentLinkedDeque::new));
             }
 
             @Override
@@ -121,9 +122,9 @@ final class BreakableFolder {
 
         private final class RecordingFile implements Folder.File {
             private final Folder.File real;
-            private final ArrayDeque<Undo> undos;
+            private final Deque<Undo> undos;
 
-            RecordingFile(Folder.File real, ArrayDeque<Undo> undos) {
+            RecordingFile(Folder.File real, Deque<Undo> undos) {
                 this.real = real;
                 this.undos = undos;
             }
@@ -165,6 +166,11 @@ final class BreakableFolder {
 
             private void remember(long position, long length) throws IOException {
                 checkAlive(0);
+                Undo last = undos.peekLast();
+                if (last != null && last.position() == position && last.replaced().length() == length) {
+                    // That one already restores this range, which may be written for a long time without a sync.
+                    return;
+                }
                 long size = real.size();
                 int overwritten = Math.toIntExact(Math.max(0, Math.min(length, size - position)));
                 undos.add(new Undo(position, real.read(position, overwritten), size));

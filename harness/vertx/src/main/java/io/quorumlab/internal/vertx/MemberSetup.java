@@ -1,11 +1,12 @@
 package io.quorumlab.internal.vertx;
 
+import io.quorumlab.internal.storage.StoredState;
+import io.quorumlab.internal.storage.FileNames;
 import io.quorumlab.api.StateMachine;
 import io.quorumlab.internal.node.Node;
 import io.quorumlab.internal.node.NodeConfig;
 import io.quorumlab.internal.node.NodeObserver;
 import io.quorumlab.internal.node.Server;
-import io.quorumlab.internal.storage.Wal;
 import io.quorumlab.spi.Protocol;
 import io.quorumlab.spi.Rng;
 import io.quorumlab.vertx.ClusterMember;
@@ -76,18 +77,32 @@ public record MemberSetup(
         }
         FileFolder locked = FileFolder.lock(folder);
         try {
-            if (firstBoot && Wal.existsIn(locked)) {
-                throw new IOException(
-                        folder + " already holds a node's data, so this is not a first boot. Start it without that.");
-            }
-            if (!firstBoot && !Wal.existsIn(locked)) {
+            List<String> data = FileNames.dataIn(locked);
+            if (!firstBoot && data.isEmpty()) {
                 throw noData();
+            }
+            if (firstBoot && !data.isEmpty()) {
+                throw FileNames.segmentsIn(locked).isEmpty() ? namesTaken(data) : notFirstBoot();
             }
         } catch (IOException e) {
             locked.close();
             throw e;
         }
-        return new NodeVerticle.Storage(locked, locked);
+        return new NodeVerticle.Storage(locked, () -> {
+            try (locked) {
+                StoredState.seal(locked);
+            }
+        });
+    }
+
+    private IOException notFirstBoot() {
+        return new IOException(folder + " already holds a node's data, so this is not a first boot. Start it without that.");
+    }
+
+    private IOException namesTaken(List<String> files) {
+        return new IOException(folder + " holds " + files + ", and a node would replace or delete files of those names. If"
+                + " they are yours, choose another folder. If they are left from a node that has lost its log, remove"
+                + " that node from the cluster and add it under a new id.");
     }
 
     private IOException noData() {
