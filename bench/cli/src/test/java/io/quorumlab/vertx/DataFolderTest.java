@@ -12,7 +12,7 @@ import io.quorumlab.internal.storage.Inspection;
 import io.quorumlab.internal.vertx.DataFolders;
 import io.quorumlab.kv.KvCommand;
 import io.quorumlab.kv.KvStore;
-import io.quorumlab.testkit.FreePorts;
+import io.quorumlab.internal.vertx.FreePorts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
