@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param leader the node it takes for the leader, or {@link Nodes#NONE}
  * @param membership the latest that it knows to be committed
  * @param quarantine null, or else the evidence that its folder has lost data. Such a node takes no part in the cluster
- *     and serves no request, and its role is {@code quarantined}.
+ *     and serves no request, and its role is "quarantined".
  */
 public record NodeStatus(
         int node,
