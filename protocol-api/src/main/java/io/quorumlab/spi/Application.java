@@ -23,6 +23,11 @@ public interface Application {
     /** The operations of one trial, drawn from {@code random} alone so that every protocol meets the same ones. */
     Supplier<Operation> operations(Workload workload, Rng random);
 
+    /** Whether a command's result says that there was no room for it. A trial doesn't count such a write as served. */
+    default boolean isRefusal(Bytes result) {
+        return false;
+    }
+
     /** What a client does next. */
     sealed interface Operation {}
 

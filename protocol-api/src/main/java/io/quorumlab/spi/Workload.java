@@ -1,6 +1,7 @@
 package io.quorumlab.spi;
 
 import java.util.OptionalDouble;
+
 /** What an experiment's {@code workload} says about the operations themselves. An {@link Application} heeds what suits it. */
 public interface Workload {
     Mix mix();

@@ -11,6 +11,9 @@ final class KvCodec {
     static final Bytes YES = new Encoder().flag(true).toBytes();
     static final Bytes NO = new Encoder().flag(false).toBytes();
 
+    static final Bytes FULL = new Encoder().tag(2).toBytes();
+    static final Bytes TOO_LONG = new Encoder().tag(3).toBytes();
+
     private KvCodec() {}
 
     static Bytes encode(KvCommand command) {

@@ -15,7 +15,7 @@ public sealed interface KvCommand {
 
     record Delete(Bytes key) implements KvCommand {}
 
-    /** Appending to an absent key creates it. One that would take a value past 8 MiB has no effect. */
+    /** Appending to an absent key creates it. One that would take a value past 8 MiB is refused. */
     record Append(Bytes key, Bytes suffix) implements KvCommand {}
 
     /** Its result is read with {@link #tookEffect}. */

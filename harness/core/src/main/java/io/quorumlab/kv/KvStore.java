@@ -1,7 +1,8 @@
 package io.quorumlab.kv;
 
+import io.quorumlab.api.BoundedStateMachine;
 import io.quorumlab.api.Bytes;
-import io.quorumlab.api.StateMachine;
+import io.quorumlab.spi.Decoder;
 import io.quorumlab.spi.Encoder;
 import io.quorumlab.spi.MalformedException;
 import java.io.DataInputStream;
@@ -16,8 +17,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A map from bytes to bytes that applies {@link KvCommand}s. It is split into shards that are copied on the first write
  * after a capture, so a capture costs the same however large the state.
+ *
+ * <p>A write that would take it past its quota is refused. Each key counts with its value and 64 bytes more.
  */
-public final class KvStore implements StateMachine {
+public final class KvStore implements BoundedStateMachine {
     /** Appends stop here, so that a value always fits into a reply. */
     static final int MAX_VALUE_BYTES = 8 << 20;
 
@@ -27,6 +30,9 @@ public final class KvStore implements StateMachine {
     private final Shard[] shards = new Shard[SHARDS];
     /** The shards that no capture refers to, and that may therefore be changed in place. */
     private final BitSet owned = new BitSet(SHARDS);
+
+    private long sizeBytes;
+    private long quotaBytes = Long.MAX_VALUE;
 
     public KvStore() {
         Arrays.fill(shards, EMPTY);
@@ -47,21 +53,44 @@ public final class KvStore implements StateMachine {
         }
         Bytes key = command.key();
         if (command instanceof KvCommand.Put put) {
-            set(key, put.value());
+            return set(key, put.value());
         } else if (command instanceof KvCommand.Delete) {
-            set(key, null);
+            return set(key, null);
         } else if (command instanceof KvCommand.Append append) {
             Bytes value = Objects.requireNonNullElse(get(key), Bytes.EMPTY);
-            if (append.suffix().length() > MAX_VALUE_BYTES - value.length()) {
-                return KvCodec.NO;
-            }
-            set(key, value.concat(append.suffix()));
+            return append.suffix().length() > MAX_VALUE_BYTES - value.length()
+                    ? KvCodec.TOO_LONG
+                    : set(key, value.concat(append.suffix()));
         } else if (command instanceof KvCommand.CompareAndSet swap && Objects.equals(get(key), swap.expected())) {
-            set(key, swap.value());
-        } else {
-            return command instanceof KvCommand.Get ? query(encoded) : KvCodec.NO;
+            return set(key, swap.value());
         }
-        return KvCodec.YES;
+        return command instanceof KvCommand.Get ? query(encoded) : KvCodec.NO;
+    }
+
+    @Override
+    public @Nullable String refusalIn(Bytes result) {
+        if (result.equals(KvCodec.FULL)) {
+            return "the store is full: the write would take it past its quota of " + quotaBytes
+                    + " bytes. Delete keys, or raise limits.quota or the heap";
+        }
+        return result.equals(KvCodec.TOO_LONG)
+                ? "the append would take the value past the limit of " + MAX_VALUE_BYTES + " bytes"
+                : null;
+    }
+
+    @Override
+    public Bytes boundsFor(long quota) {
+        return new Encoder().number(quota).toBytes();
+    }
+
+    @Override
+    public void setBounds(Bytes bounds) {
+        quotaBytes = new Decoder(bounds).number();
+    }
+
+    @Override
+    public long sizeBytes() {
+        return sizeBytes;
     }
 
     @Override
@@ -104,26 +133,36 @@ public final class KvStore implements StateMachine {
 
     @Override
     public void restore(InputStream in) throws IOException {
+        // The old state goes first, so that the heap never holds both.
         Arrays.fill(shards, EMPTY);
         owned.clear();
+        KvStore loaded = new KvStore();
         DataInputStream data = new DataInputStream(in);
         for (long left = data.readLong(); left > 0; left--) {
-            set(read(data), read(data));
+            loaded.set(read(data), read(data));
         }
+        System.arraycopy(loaded.shards, 0, shards, 0, SHARDS);
+        owned.or(loaded.owned);
+        sizeBytes = loaded.sizeBytes;
     }
 
-    private void set(Bytes key, @Nullable Bytes value) {
+    /** A store that is above its quota still takes whatever doesn't make it grow. */
+    private Bytes set(Bytes key, @Nullable Bytes value) {
         int hash = key.hashCode();
-        int shard = shardOf(hash);
-        if (!owned.get(shard)) {
-            shards[shard] = shards[shard].copy();
-            owned.set(shard);
+        int index = shardOf(hash);
+        if (!owned.get(index)) {
+            shards[index] = shards[index].copy();
+            owned.set(index);
         }
+        Shard shard = shards[index];
+        long before = shard.weight();
         if (value == null) {
-            shards[shard].remove(hash, key);
-        } else {
-            shards[shard].put(hash, key, value);
+            shard.remove(hash, key);
+        } else if (!shard.put(hash, key, value, Math.max(0, quotaBytes - sizeBytes))) {
+            return KvCodec.FULL;
         }
+        sizeBytes += shard.weight() - before;
+        return KvCodec.YES;
     }
 
     private static int shardOf(int hash) {

@@ -16,26 +16,36 @@ import org.jspecify.annotations.Nullable;
 final class Shard {
     private static final VarHandle LENGTH = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
 
+    /** What a pair is charged beyond its key and value: its array's header and lengths, and its places in a shard. */
+    private static final int OVERHEAD_BYTES = 64;
+
     private int[] hashes;
     private byte[][] pairs;
     private int size;
+    private long weight;
 
     Shard() {
-        this(new int[0], new byte[0][], 0);
+        this(new int[0], new byte[0][], 0, 0);
     }
 
-    private Shard(int[] hashes, byte[][] pairs, int size) {
+    private Shard(int[] hashes, byte[][] pairs, int size, long weight) {
         this.hashes = hashes;
         this.pairs = pairs;
         this.size = size;
+        this.weight = weight;
     }
 
     Shard copy() {
-        return new Shard(hashes.clone(), pairs.clone(), size);
+        return new Shard(hashes.clone(), pairs.clone(), size, weight);
     }
 
     int size() {
         return size;
+    }
+
+    /** What it counts towards a quota. */
+    long weight() {
+        return weight;
     }
 
     @Nullable
@@ -48,14 +58,21 @@ final class Shard {
         return Bytes.wrap(pairs[place], start, pairs[place].length - start);
     }
 
-    void put(int hash, Bytes key, Bytes value) {
-        byte[] pair = new byte[2 * Integer.BYTES + key.length() + value.length()];
+    /** Sets a key, unless that adds more than {@code room} to the weight. */
+    boolean put(int hash, Bytes key, Bytes value, long room) {
+        int place = find(hash, key);
+        int length = 2 * Integer.BYTES + key.length() + value.length();
+        long growth = weight(length) - (place < 0 ? 0 : weight(pairs[place].length));
+        if (growth > room) {
+            return false;
+        }
+        weight += growth;
+        byte[] pair = new byte[length];
         LENGTH.set(pair, 0, key.length());
         key.copyTo(pair, Integer.BYTES);
         LENGTH.set(pair, Integer.BYTES + key.length(), value.length());
         value.copyTo(pair, 2 * Integer.BYTES + key.length());
 
-        int place = find(hash, key);
         if (place < 0) {
             place = ~place;
             if (size == hashes.length) {
@@ -66,12 +83,14 @@ final class Shard {
             hashes[place] = hash;
         }
         pairs[place] = pair;
+        return true;
     }
 
     @SuppressWarnings("NullAway") // Places from the size on are never read.
     void remove(int hash, Bytes key) {
         int place = find(hash, key);
         if (place >= 0) {
+            weight -= weight(pairs[place].length);
             shift(place + 1, -1);
             pairs[size] = null;
         }
@@ -81,6 +100,10 @@ final class Shard {
         for (int i = 0; i < size; i++) {
             out.write(pairs[i]);
         }
+    }
+
+    private static long weight(int pairLength) {
+        return pairLength - 2L * Integer.BYTES + OVERHEAD_BYTES;
     }
 
     private void shift(int from, int by) {

@@ -8,6 +8,7 @@ import io.quorumlab.internal.kv.KvApplication;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class KvStoreTest {
@@ -34,6 +35,7 @@ class KvStoreTest {
         Bytes oneMore = new KvCommand.Append(Bytes.EMPTY, Bytes.utf8("x")).encode();
         assertThat(KvCommand.tookEffect(full.apply(oneMore))).isTrue();
         assertThat(KvCommand.tookEffect(full.apply(oneMore))).isFalse();
+        assertThat(full.refusalIn(full.apply(oneMore))).contains("past the limit of 8388608 bytes");
         assertThat(full.get(Bytes.EMPTY).length()).isEqualTo(KvStore.MAX_VALUE_BYTES);
     }
 
@@ -86,5 +88,30 @@ class KvStoreTest {
             apply(new KvCommand.Delete(KvApplication.key(rank)));
         }
         assertThat(written(store.capture())).isEqualTo(written(other.capture()));
+    }
+
+    @Test
+    void aFullStoreRefusesGrowthAndTakesAllElse() throws IOException {
+        Bytes ten = Bytes.utf8("0123456789");
+        apply(new KvCommand.Put(A, ten));
+        apply(new KvCommand.Put(B, ten));
+        assertThat(store.sizeBytes()).isEqualTo(2 * (64 + 1 + 10));
+        store.setBounds(store.boundsFor(80));
+        store.restore(new ByteArrayInputStream(written(store.capture())));
+        byte[] before = written(store.capture());
+
+        for (KvCommand growth : List.of(
+                new KvCommand.Put(KEY, Bytes.EMPTY),
+                new KvCommand.Append(A, A),
+                new KvCommand.CompareAndSet(A, ten, ten.concat(A)))) {
+            assertThat(store.refusalIn(store.apply(growth.encode()))).contains("full", "80 bytes", "limits.quota");
+        }
+        assertThat(written(store.capture())).isEqualTo(before);
+
+        assertThat(apply(new KvCommand.Put(A, Bytes.utf8("9876543210")))).isTrue();
+        assertThat(apply(new KvCommand.CompareAndSet(B, ten, B))).isTrue();
+        assertThat(apply(new KvCommand.Delete(B))).isTrue();
+        assertThat(apply(new KvCommand.Append(A, Bytes.utf8("12345")))).isTrue();
+        assertThat(apply(new KvCommand.Append(A, A))).isFalse();
     }
 }

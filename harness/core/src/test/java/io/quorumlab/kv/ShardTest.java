@@ -27,7 +27,7 @@ class ShardTest {
             int step = steps.get(i);
             if (step >= 0) {
                 model.put(step, Bytes.utf8("v" + i));
-                shard.put(step % 3, KvApplication.key(step), model.get(step));
+                shard.put(step % 3, KvApplication.key(step), model.get(step), Long.MAX_VALUE);
             } else {
                 model.remove(~step);
                 shard.remove(~step % 3, KvApplication.key(~step));
@@ -38,7 +38,7 @@ class ShardTest {
             assertThat(shard.get(key % 3, KvApplication.key(key))).isEqualTo(model.get(key));
         }
         Shard rebuilt = new Shard();
-        model.forEach((key, value) -> rebuilt.put(key % 3, KvApplication.key(key), value));
+        model.forEach((key, value) -> rebuilt.put(key % 3, KvApplication.key(key), value, Long.MAX_VALUE));
         assertThat(written(shard)).isEqualTo(written(rebuilt));
     }
 

@@ -46,6 +46,9 @@ public final class Call {
 
     /** Why the node has refused it for good, or null if it hasn't. */
     public @Nullable String refusal() {
+        if (reply instanceof Reply.Rejected rejected) {
+            return rejected.reason();
+        }
         return reply instanceof Reply.Refused refused ? refused.reason() : null;
     }
 

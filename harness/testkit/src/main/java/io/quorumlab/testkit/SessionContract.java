@@ -111,4 +111,22 @@ interface SessionContract extends Contract {
 
         assertThat(write).matches(call -> call.isDone() || call.isInDoubt(), "is done or in doubt");
     }
+
+    @Test
+    default void aFullStoreRefusesAWriteForGoodOnEveryNode() {
+        Scenario s = cluster().limits(Limits.DEFAULT.withQuotaBytes(100)).startLedBy(1);
+        ScriptedNode leader = s.node(1);
+        complete(s, leader.put("x", "1"));
+        Call growth = leader.put("y", "1");
+        s.runUntil(() -> !growth.isPending());
+        complete(s, leader.write(new KvCommand.Delete(Bytes.utf8("x"))));
+        Call retry = leader.retry(growth);
+        s.runUntil(() -> !retry.isPending());
+        complete(s, leader.put("z", "1"));
+        awaitEverywhere(s, "z", "1");
+
+        assertThat(List.of(growth, retry))
+                .allSatisfy(call -> assertThat(call.refusal()).contains("the store is full"));
+        assertThat(s.nodes()).allSatisfy(node -> assertThat(node.value("y")).isNull());
+    }
 }

@@ -1,5 +1,6 @@
 package io.quorumlab.vertx;
 
+import io.quorumlab.api.StateMachine;
 import io.quorumlab.internal.vertx.AddressBook;
 import io.quorumlab.internal.vertx.Arguments;
 import io.quorumlab.internal.vertx.ClientSetup;
@@ -16,6 +17,7 @@ public final class ClientBuilder {
     private final String protocol;
     private final String cluster;
     private final Map<Integer, SocketAddress> addresses = new TreeMap<>();
+    private String application = "";
     private @Nullable Tls tls;
     private Duration timeout = Duration.ofSeconds(10);
     private Duration retryAfter = Duration.ofMillis(150);
@@ -33,6 +35,12 @@ public final class ClientBuilder {
     /** Name every node that may lead: a redirect gives an id, not an address. */
     public ClientBuilder node(int node, String host, int port) {
         addresses.put(Arguments.checkId(node), Arguments.address(host, port));
+        return this;
+    }
+
+    /** Has nodes of any other {@link StateMachine#applicationName} refuse this client, whose commands they would misread. */
+    public ClientBuilder application(String name) {
+        application = name;
         return this;
     }
 
@@ -64,6 +72,6 @@ public final class ClientBuilder {
     }
 
     private ClientSetup setup() {
-        return new ClientSetup(protocol, cluster, addresses, tls, timeout, retryAfter);
+        return new ClientSetup(protocol, cluster, application, addresses, tls, timeout, retryAfter);
     }
 }

@@ -112,6 +112,7 @@ public record ClusterFile(
     /** A client, ready to open. It tries another node after half the lowest election timeout. */
     public ClientBuilder client() {
         ClientBuilder builder = ClusterClient.builder(protocol.name(), cluster)
+                .application(application.name())
                 .retryAfter(Duration.ofNanos(settings.timing().electionMinNanos() / 2));
         nodes.forEach(node ->
                 builder.node(node.id(), node.address().host(), node.address().port()));

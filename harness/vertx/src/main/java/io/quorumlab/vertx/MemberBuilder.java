@@ -6,6 +6,7 @@ import io.quorumlab.api.Membership;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.SnapshotPolicy;
 import io.quorumlab.api.StateMachine;
+import io.quorumlab.internal.node.HeapBudget;
 import io.quorumlab.internal.node.NodeConfig;
 import io.quorumlab.internal.vertx.AddressBook;
 import io.quorumlab.internal.vertx.Arguments;
@@ -42,6 +43,7 @@ public final class MemberBuilder {
     private Batching batching = Batching.DEFAULT;
     private SnapshotPolicy snapshots = SnapshotPolicy.DEFAULT;
     private Limits limits = Limits.DEFAULT;
+    private HeapBudget heap = new HeapBudget(Runtime.getRuntime().maxMemory());
 
     MemberBuilder(Protocol<?> protocol, String cluster, int self) {
         this.protocol = protocol;
@@ -150,12 +152,21 @@ public final class MemberBuilder {
         return this;
     }
 
+    /** How much of the heap the node may fill, which sets its default quota. It is all of it unless set. */
+    public MemberBuilder heapBytes(long value) {
+        if (value < 1 << 20) {
+            throw new IllegalArgumentException("a node needs a heap of at least 1 MiB");
+        }
+        heap = new HeapBudget(value);
+        return this;
+    }
+
     /**
      * Starts the node on an event loop of its own. The future completes once it has recovered and listens, which needs no
      * other node.
      *
      * @param machine in its initial state
-     * @throws IllegalArgumentException if the description is incomplete, or the protocol refuses the settings
+     * @throws IllegalArgumentException if the description is incomplete, the protocol refuses the settings, or the quota doesn't fit the heap
      */
     public Future<ClusterMember> start(StateMachine machine) {
         return setup(machine).start(machine);
@@ -197,12 +208,13 @@ public final class MemberBuilder {
                 Membership.ofVoters(founders),
                 settings,
                 batching,
-                snapshots,
-                limits);
+                heap.fit(snapshots),
+                heap.fit(limits, snapshots));
         protocol.validate(settings, config.founding());
         return new MemberSetup(
                 protocol,
                 config,
+                heap,
                 Map.copyOf(addresses),
                 listen == null ? own : listen,
                 folder,

@@ -141,7 +141,12 @@ final class ClusterCommand implements Callable<Integer> {
         for (ClusterFile.Node node : file.nodes()) {
             if (isNew || Files.exists(node.data())) {
                 out.println(foreground
-                        .add(RunningNode.start(file, node.id(), node.data(), isNew))
+                        .add(RunningNode.start(
+                                file,
+                                node.id(),
+                                node.data(),
+                                isNew,
+                                file.nodes().size()))
                         .describe());
             } else {
                 out.println(Nodes.name(node.id()) + " is left out, as " + node.data() + " is missing. A new node starts"

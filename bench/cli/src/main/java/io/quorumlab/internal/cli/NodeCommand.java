@@ -51,7 +51,7 @@ final class NodeCommand implements Callable<Integer> {
         int id = ClusterOption.node(name, "--id", file.ids());
         Path folder = data != null ? data : file.node(id).data();
         return Foreground.run(nodes -> {
-            RunningNode node = nodes.add(RunningNode.start(file, id, folder, firstBoot));
+            RunningNode node = nodes.add(RunningNode.start(file, id, folder, firstBoot, 1));
             command.commandLine().getOut().println(node.describe());
         });
     }

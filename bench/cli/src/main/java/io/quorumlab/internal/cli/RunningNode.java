@@ -8,6 +8,7 @@ import io.quorumlab.api.Nodes;
 import io.quorumlab.api.StateMachine;
 import io.quorumlab.etcd.server.EtcdServer;
 import io.quorumlab.etcd.store.CoordinationStore;
+import io.quorumlab.internal.node.HeapBudget;
 import io.quorumlab.internal.storage.StorageException;
 import io.quorumlab.internal.vertx.HealthServer;
 import io.quorumlab.vertx.ClusterFile;
@@ -33,7 +34,7 @@ final class RunningNode implements AutoCloseable {
     /** How to stop each part, the latest first. */
     private final Deque<Supplier<Future<Void>>> parts = new ArrayDeque<>();
 
-    /** The node's folder, port or certificate can't be used. */
+    /** The node's folder, port, certificate, settings or heap can't be used. */
     static final class NotStarted extends IOException {
         private static final long serialVersionUID = 1;
 
@@ -46,17 +47,27 @@ final class RunningNode implements AutoCloseable {
         this.node = node;
     }
 
-    static RunningNode start(ClusterFile file, int id, Path data, boolean firstBoot) throws IOException {
+    /** Starts one of the nodes, {@code sharers} in all, that share this JVM's heap. */
+    static RunningNode start(ClusterFile file, int id, Path data, boolean firstBoot, int sharers) throws IOException {
         RunningNode running = new RunningNode(file.node(id));
         try {
-            running.startParts(file, file.member(id).folder(data).firstBoot(firstBoot));
+            running.startParts(
+                    file,
+                    file.member(id)
+                            .folder(data)
+                            .firstBoot(firstBoot)
+                            .heapBytes(Runtime.getRuntime().maxMemory() / sharers));
             return running;
-        } catch (CompletionException e) {
+        } catch (CompletionException | IllegalArgumentException e) {
             running.close();
-            if (e.getCause() instanceof FileSystemException path) {
+            Throwable cause = e instanceof CompletionException ? e.getCause() : e;
+            if (cause instanceof FileSystemException path) {
                 throw path;
             }
-            if (e.getCause() instanceof IOException cause) {
+            // A protocol refuses settings that don't suit its stored state with an IllegalArgumentException.
+            if (cause instanceof IOException
+                    || cause instanceof IllegalArgumentException
+                    || cause instanceof HeapBudget.Exceeded) {
                 String where = cause instanceof StorageException ? data + ": " : "";
                 throw new NotStarted(Nodes.name(id) + " can't start: " + where + cause.getMessage(), cause);
             }

@@ -213,7 +213,8 @@ public final class ExperimentReader {
                 .with("options", options)
                 .with("sweep", document.section("sweep"));
         Optional<Value> skew = document.section("workload").find("skew");
-        if (skew.isPresent() && cells.stream().anyMatch(cell -> cell.spec().workload().keys().zipfian())) {
+        if (skew.isPresent()
+                && cells.stream().anyMatch(cell -> cell.spec().workload().keys().zipfian())) {
             // The first point may have uniform keys, and so no skew to show.
             filled = filled.with("workload", filled.section("workload").with("skew", skew.get()));
         }

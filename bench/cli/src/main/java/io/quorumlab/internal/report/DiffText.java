@@ -50,7 +50,8 @@ public final class DiffText {
                                 + Words.count(found.violated().size(), "row") + " with new violations."
                                 + (found.undecided().isEmpty()
                                         ? ""
-                                        : " " + Words.count(found.undecided().size(), "comparison") + " can't be judged.")
+                                        : " " + Words.count(found.undecided().size(), "comparison")
+                                                + " can't be judged.")
                                 + (now.run().complete() ? "" : " The new run is incomplete."))
                 .toString();
     }

@@ -69,7 +69,8 @@ final class MetricPair {
         List<Finding> findings = new ArrayList<>();
         censoring(threshold, alpha).ifPresent(findings::add);
         mean(threshold, alpha).ifPresent(findings::add);
-        percentiles().forEach(statistic -> percentile(statistic, threshold, alpha).ifPresent(findings::add));
+        percentiles()
+                .forEach(statistic -> percentile(statistic, threshold, alpha).ifPresent(findings::add));
         return findings.stream().min(Comparator.comparing(Finding::verdict));
     }
 
@@ -96,7 +97,8 @@ final class MetricPair {
             if (worse <= threshold * change.before()) {
                 return Optional.empty();
             }
-            double margin = Difference.ofMeans(after, before, alpha).orElseThrow().margin();
+            double margin =
+                    Difference.ofMeans(after, before, alpha).orElseThrow().margin();
             boolean isGross = metric.isHigherBetter()
                     ? change.before() >= GROSS * change.after()
                     : change.before() > 0 && change.after() >= GROSS * change.before();

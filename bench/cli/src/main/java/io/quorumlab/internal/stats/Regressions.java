@@ -31,7 +31,11 @@ public record Regressions(
      *
      * @param change the figure that raises the question, if one does
      */
-    public record Undecided(Row row, @Nullable Metric metric, Reason reason, @Nullable Change change) {}
+    public record Undecided(
+            Row row,
+            @Nullable Metric metric,
+            Reason reason,
+            @Nullable Change change) {}
 
     /** Why there is no verdict. */
     public enum Reason {
@@ -76,14 +80,16 @@ public record Regressions(
                 Change change = finding.change();
                 switch (finding.verdict()) {
                     case REGRESSED -> regressed.add(change);
-                    case CENSORED -> undecided.add(new Undecided(change.row(), change.metric(), Reason.CENSORED, change));
-                    case TOO_FEW_TRIALS -> undecided.add(
-                            new Undecided(change.row(), change.metric(), Reason.TOO_FEW_TRIALS, change));
+                    case CENSORED ->
+                        undecided.add(new Undecided(change.row(), change.metric(), Reason.CENSORED, change));
+                    case TOO_FEW_TRIALS ->
+                        undecided.add(new Undecided(change.row(), change.metric(), Reason.TOO_FEW_TRIALS, change));
                     case NOISE -> doubtful.add(change);
                 }
             });
         }
-        return new Regressions(regressed, doubtful, violated, undecided, old.results().size() - unmatched.size());
+        return new Regressions(
+                regressed, doubtful, violated, undecided, old.results().size() - unmatched.size());
     }
 
     /** Pairs the metrics of two rows, and notes what keeps any from being compared. */

@@ -14,7 +14,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.Socket;
 
-/** A blocking connection to a node, with none of a client's manners. It spells out wire version 1 for itself. */
+/** A blocking connection to a node, with none of a client's manners. It spells out wire version 2 for itself. */
 record BareSocket(Socket socket, DataInputStream in, DataOutputStream out) implements Closeable {
     static BareSocket to(SocketAddress address) throws IOException {
         Socket socket = new Socket(address.host(), address.port());
@@ -30,14 +30,15 @@ record BareSocket(Socket socket, DataInputStream in, DataOutputStream out) imple
         BareSocket bare = to(node.address());
         bare.send(new Encoder()
                 .number(0x514c4142)
-                .number(1)
+                .number(2)
                 .text(file.cluster())
                 .text(file.protocol().name())
+                .text(file.application().name())
                 .flag(from == Nodes.NONE)
                 .node(from)
                 .node(node.id())
                 .number(file.founders())
-                .text("no lease, 4096 sessions and the options {}")
+                .text("no lease, limits.sessions at 4096 and the options {}")
                 .text(node.address().host())
                 .number(bare.socket.getLocalPort())
                 .toBytes());

@@ -1,6 +1,7 @@
 package io.quorumlab.internal.soak;
 
 import io.quorumlab.api.Bytes;
+import io.quorumlab.api.Limits;
 import io.quorumlab.api.Outcome;
 import io.quorumlab.api.ReadMode;
 import io.quorumlab.internal.kv.KvApplication;
@@ -37,6 +38,7 @@ final class SoakNode {
         }
         SoakNode node = new SoakNode(builder.folder(Path.of(args[2]))
                 .firstBoot(true)
+                .limits(Limits.DEFAULT.withQuotaBytes(Runtime.getRuntime().maxMemory() / 4 - 1))
                 .start(new KvStore())
                 .await());
         BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));

@@ -1,7 +1,5 @@
 package io.quorumlab.internal.stats;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static io.quorumlab.internal.stats.Fixtures.NEVER;
 import static io.quorumlab.internal.stats.Fixtures.results;
 import static io.quorumlab.internal.stats.Fixtures.trial;
@@ -17,6 +15,8 @@ import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RegressionsTest {
     private static Results run(Metric metric, IntToDoubleFunction value) {
@@ -102,7 +102,6 @@ class RegressionsTest {
                 .isEmpty();
     }
 
-
     @ParameterizedTest
     @CsvSource({"1, 100, 5.08", "100, 1, 5.08", "1, 1, 5.08", "1, 1, 0.5", "2, 2, 5.08", "3, 3, 1.5"})
     void tooFewTrialsLeaveADifferenceUndecided(int oldTrials, int newTrials, double factor) {
@@ -139,8 +138,8 @@ class RegressionsTest {
 
     @Test
     void aMeanThatDoublesIsNeverPutDownToNoise() {
-        Regressions found = Regressions.between(
-                run(Metric.GAP_MS, at -> 10), run(Metric.GAP_MS, at -> at == 0 ? 5000 : 10), 0.05);
+        Regressions found =
+                Regressions.between(run(Metric.GAP_MS, at -> 10), run(Metric.GAP_MS, at -> at == 0 ? 5000 : 10), 0.05);
 
         assertThat(found.undecided())
                 .extracting(Regressions.Undecided::reason)

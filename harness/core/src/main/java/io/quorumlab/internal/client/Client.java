@@ -135,6 +135,8 @@ public final class Client implements ClientLinks.Inbox {
         }
         if (reply instanceof Reply.Refused refused) {
             fail(call, refused.reason());
+        } else if (reply instanceof Reply.Rejected rejected) {
+            end(call, new Outcome.NotDone(rejected.reason()));
         } else if (reply instanceof Reply.SessionExpired) {
             onExpired(call);
         } else if (node == call.target && reply instanceof Reply.Redirect redirect) {

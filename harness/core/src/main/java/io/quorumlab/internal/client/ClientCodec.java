@@ -106,6 +106,8 @@ public final class ClientCodec {
                 out.tag(2);
             } else if (reply instanceof Reply.Refused refused) {
                 out.tag(3).text(refused.reason());
+            } else if (reply instanceof Reply.Rejected rejected) {
+                out.tag(9).text(rejected.reason());
             } else if (reply instanceof Reply.SessionExpired) {
                 out.tag(4);
             }
@@ -121,6 +123,7 @@ public final class ClientCodec {
                 case 2 -> new Reply.Busy(id);
                 case 3 -> new Reply.Refused(id, in.text());
                 case 4 -> new Reply.SessionExpired(id);
+                case 9 -> new Reply.Rejected(id, in.text());
                 default -> throw new MalformedException(tag + " is not a reply");
             };
         }

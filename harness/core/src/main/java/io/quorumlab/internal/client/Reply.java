@@ -23,6 +23,9 @@ public sealed interface Reply {
     /** This sending had no effect, and asking again is no use. */
     record Refused(long id, String reason) implements Reply {}
 
+    /** The state machine has refused the write. Its session remembers that, so no other sending has an effect either. */
+    record Rejected(long id, String reason) implements Reply {}
+
     /** The session has been evicted. This sending had no effect; whether an earlier one had is no longer known. */
     record SessionExpired(long id) implements Reply {}
 }

@@ -224,7 +224,8 @@ final class Load {
 
     private void end(long dueNanos, boolean isWrite, Outcome outcome) {
         ended++;
-        if (outcome instanceof Outcome.Done) {
+        if (outcome instanceof Outcome.Done done
+                && !(isWrite && venue.plan().application().isRefusal(done.result()))) {
             acknowledged++;
             meter.acknowledged(dueNanos, isWrite);
         }

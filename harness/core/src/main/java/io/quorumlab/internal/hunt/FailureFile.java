@@ -75,7 +75,8 @@ public record FailureFile(TrialPlan plan, @Nullable String expected) {
     }
 
     private static boolean says(Mapping section, String key, String text) {
-        return section.get(key, value -> value instanceof Scalar word && word.written().equals(text), false);
+        return section.get(
+                key, value -> value instanceof Scalar word && word.written().equals(text), false);
     }
 
     /** The rule that an experiment file expects to break, if it names one. */

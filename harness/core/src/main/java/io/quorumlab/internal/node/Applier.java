@@ -1,18 +1,23 @@
 package io.quorumlab.internal.node;
 
+import io.quorumlab.api.BoundedStateMachine;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.StateMachine;
+import io.quorumlab.internal.storage.SnapshotInput;
 import io.quorumlab.spi.Entry;
 import io.quorumlab.spi.Snapshot;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Applies committed entries to the state machine, each client request once. */
 final class Applier {
     /** Hears how each request in the log ended. Requests are known by name, never by index: a failover moves them. */
     interface Results {
         void written(long session, long sequence, Bytes result);
+
+        /** The state machine had no room for it. */
+        void rejected(long session, long sequence, String reason);
 
         void expired(long session, long sequence);
 
@@ -27,16 +32,19 @@ final class Applier {
     private final DurableLog log;
     private final StateMachine machine;
     private final Sessions sessions;
+    private final HeapBudget heap;
     private final NodeObserver observer;
     private final StateMachine.Capture presentState = out -> capture().writeTo(out);
     private long appliedIndex;
     private long appliedBytes;
     private int restoresUnderWay;
+    private boolean hasUnsavedFormatOne;
 
-    Applier(DurableLog log, StateMachine machine, Sessions sessions, NodeObserver observer) {
+    Applier(DurableLog log, StateMachine machine, Sessions sessions, HeapBudget heap, NodeObserver observer) {
         this.log = log;
         this.machine = machine;
         this.sessions = sessions;
+        this.heap = heap;
         this.observer = observer;
         this.appliedIndex = log.commitIndex();
     }
@@ -55,6 +63,21 @@ final class Applier {
         return restoresUnderWay > 0;
     }
 
+    /**
+     * Whether the last entry of format 1 has been applied since the last snapshot. No node should be sent such entries
+     * after that, as its own limits may be other than those that they were written under.
+     */
+    boolean hasUnsavedFormatOne() {
+        return hasUnsavedFormatOne;
+    }
+
+    /** What a leader with these limits must propose before its next request, or null if they are in force. */
+    @Nullable
+    ReplicatedLimits changeTo(int sessionLimit, long quotaBytes) {
+        ReplicatedLimits wanted = ReplicatedLimits.of(sessionLimit, quotaBytes, machine);
+        return !isRestoring() && wanted.equals(sessions.limits()) ? null : wanted;
+    }
+
     boolean hasWork() {
         return appliedIndex < log.commitIndex() && !isRestoring();
     }
@@ -69,6 +92,7 @@ final class Applier {
             appliedBytes += entry.payload().length();
             if (entry.kind() == Entry.Kind.COMMANDS) {
                 Batch.visit(entry.payload(), visitor);
+                heap.require(machine, 0);
             }
             observer.reached(appliedIndex, presentState);
         }
@@ -80,6 +104,7 @@ final class Applier {
 
     /** Captures the state for a snapshot. */
     StateMachine.Capture checkpoint() {
+        hasUnsavedFormatOne = false;
         reportCheckpoint();
         return capture();
     }
@@ -93,7 +118,8 @@ final class Applier {
     }
 
     /** Runs off the event loop, between {@link #beginRestore} and {@link #endRestore}. */
-    void restore(InputStream in) throws IOException {
+    void restore(SnapshotInput in) throws IOException {
+        heap.requireSnapshot(machine, in.fileBytes());
         SnapshotBody.restore(in, sessions, machine);
     }
 
@@ -123,20 +149,34 @@ final class Applier {
                 results.expired(sessionId, sequence);
                 return;
             }
-            session.raiseFloor(floor);
+            sessions.raiseFloor(session, floor);
             if (session.isBelowFloor(sequence)) {
                 results.skipped(sessionId, sequence);
                 return;
             }
-            Bytes result = session.result(sequence);
-            if (result == null) {
-                result = machine.apply(command);
-                session.remember(sequence, result);
-                observer.applied(appliedIndex, sessionId, sequence, command, result);
-            } else {
+            Bytes earlier = session.result(sequence);
+            Bytes result = earlier != null ? earlier : machine.apply(command);
+            String refusal = machine instanceof BoundedStateMachine bounded ? bounded.refusalIn(result) : null;
+            if (earlier != null) {
                 observer.marked("retry-deduplicated");
+            } else {
+                sessions.remember(session, sequence, result);
+                if (refusal == null) {
+                    observer.applied(appliedIndex, sessionId, sequence, command, result);
+                }
             }
-            results.written(sessionId, sequence, result);
+            if (refusal == null) {
+                results.written(sessionId, sequence, result);
+            } else {
+                results.rejected(sessionId, sequence, refusal);
+            }
+        }
+
+        @Override
+        public void setLimits(ReplicatedLimits limits) {
+            hasUnsavedFormatOne |= sessions.isOfFormatOne();
+            sessions.setLimits(limits);
+            limits.bind(machine);
         }
 
         @Override

@@ -9,18 +9,27 @@ import io.quorumlab.spi.MalformedException;
 /** The payload of a commands entry: clients' requests, one after another. */
 final class Batch {
     private static final int WRITE = 0;
-    private static final int OPEN_SESSION = 1;
+    private static final int OPEN_FORMAT_ONE_SESSION = 1;
     private static final int READ = 2;
+    private static final int SET_LIMITS = 3;
+    private static final int OPEN_SESSION = 4;
 
     private Batch() {}
 
     /** Receives a batch's requests. A nonce lets the node that proposed a request without a session know it again. */
     interface Visitor {
-        void write(long session, long sequence, long floor, Bytes command);
+        default void write(long session, long sequence, long floor, Bytes command) {}
 
-        void openSession(long nonce);
+        default void openSession(long nonce) {}
 
-        void read(long nonce);
+        /** A session that was opened under a limit which the log doesn't record. */
+        default void openFormatOneSession(long nonce) {
+            openSession(nonce);
+        }
+
+        default void read(long nonce) {}
+
+        default void setLimits(ReplicatedLimits limits) {}
     }
 
     static void addWrite(Encoder out, Request.Write write) {
@@ -37,6 +46,10 @@ final class Batch {
         out.tag(READ).number(nonce);
     }
 
+    static void addLimits(Encoder out, ReplicatedLimits limits) {
+        limits.encode(out.tag(SET_LIMITS));
+    }
+
     static void visit(Bytes batch, Visitor visitor) {
         Decoder in = new Decoder(batch);
         while (in.remaining() > 0) {
@@ -48,7 +61,9 @@ final class Batch {
                     visitor.write(session, sequence, sequence - in.number(), in.bytes());
                 }
                 case OPEN_SESSION -> visitor.openSession(in.number());
+                case OPEN_FORMAT_ONE_SESSION -> visitor.openFormatOneSession(in.number());
                 case READ -> visitor.read(in.number());
+                case SET_LIMITS -> visitor.setLimits(ReplicatedLimits.decode(in));
                 default -> throw new MalformedException(tag + " is not a kind of request in a batch");
             }
         }

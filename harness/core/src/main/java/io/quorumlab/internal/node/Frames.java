@@ -19,6 +19,7 @@ final class Frames {
     private static final int READ_INDEX_REPLY = 2;
     private static final int CHUNK_REQUEST = 3;
     private static final int CHUNK_REPLY = 4;
+    private static final int QUOTA = 15;
     private static final int GREETING = 16;
     private static final int SEEN = 17;
 
@@ -36,6 +37,8 @@ final class Frames {
             out.tag(CHUNK_REPLY).number(m.ask());
             out.number(m.snapshot().index()).number(m.snapshot().stamp()).number(m.offset());
             out.number(m.totalBytes()).bytes(m.bytes());
+        } else if (message instanceof PeerMessage.Quota m) {
+            out.tag(QUOTA).number(m.bytes());
         } else if (message instanceof PeerMessage.Greeting m) {
             encodeGreeting(m, out.tag(GREETING));
         } else if (message instanceof PeerMessage.Seen m) {
@@ -54,6 +57,7 @@ final class Frames {
             case CHUNK_REQUEST -> new PeerMessage.ChunkRequest(in.number(), snapshot(in), natural(in));
             case CHUNK_REPLY ->
                 new PeerMessage.ChunkReply(in.number(), snapshot(in), natural(in), natural(in), in.bytes());
+            case QUOTA -> new PeerMessage.Quota(natural(in));
             case GREETING -> greeting(in);
             case SEEN -> new PeerMessage.Seen(in.node(), Sighting.decode(in));
             default -> throw new MalformedException(tag + " is not a kind of frame");

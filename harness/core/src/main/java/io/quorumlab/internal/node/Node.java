@@ -1,6 +1,7 @@
 package io.quorumlab.internal.node;
 
 import io.quorumlab.api.Bytes;
+import io.quorumlab.api.Limits;
 import io.quorumlab.api.NodeStatus;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.StateMachine;
@@ -48,6 +49,13 @@ public final class Node<M> implements Server {
 
     private record Fetched(Snapshot snapshot, List<Configuration> history) {}
 
+    /** Recovers a node that takes no notice of the size of its heap. */
+    public static <M> Node<M> recover(
+            Protocol<M> protocol, NodeConfig config, StateMachine machine, Rng random, NodeObserver observer, Host host)
+            throws IOException {
+        return recover(protocol, config, machine, random, observer, host, HeapBudget.UNBOUNDED);
+    }
+
     /**
      * Reads the host's disk, blocking, and makes a node from what is there.
      *
@@ -55,12 +63,18 @@ public final class Node<M> implements Server {
      * @param random seeded anew for each life
      */
     public static <M> Node<M> recover(
-            Protocol<M> protocol, NodeConfig config, StateMachine machine, Rng random, NodeObserver observer, Host host)
+            Protocol<M> protocol,
+            NodeConfig config,
+            StateMachine machine,
+            Rng random,
+            NodeObserver observer,
+            Host host,
+            HeapBudget heap)
             throws IOException {
         Identity identity = new Identity(config.cluster(), protocol.name(), config.self());
-        Recovery recovery = new Recovery(host.disk(), identity, config, machine);
+        Recovery recovery = new Recovery(host.disk(), identity, config, machine, heap);
         DurableLog log = new DurableLog(config.self(), recovery.memory, recovery.openLog(observer::synced), observer);
-        Applier applier = new Applier(log, machine, recovery.sessions, observer);
+        Applier applier = new Applier(log, machine, recovery.sessions, heap, observer);
         Peers peers = new Peers(host, observer);
         LeaderView leader = new LeaderView(config.self(), peers);
         NodeParts parts =
@@ -100,6 +114,10 @@ public final class Node<M> implements Server {
         witness.onPeerUp(peer);
         if (witness.quarantine() == null) {
             node.peers().setConnected(peer, true);
+            long quotaBytes = node.config().limits().quotaBytes();
+            if (quotaBytes != Limits.AUTOMATIC) {
+                node.peers().send(peer, new PeerMessage.Quota(quotaBytes));
+            }
             driver.call(replica -> replica.onPeerUp(peer));
             fetcher.onPeerUp(peer);
         }
@@ -173,6 +191,8 @@ public final class Node<M> implements Server {
             snapshots.onRequest(peer, request);
         } else if (message instanceof PeerMessage.ChunkReply reply) {
             fetcher.onReply(peer, reply);
+        } else if (message instanceof PeerMessage.Quota quota) {
+            node.peers().setQuota(peer, quota.bytes());
         }
     }
 

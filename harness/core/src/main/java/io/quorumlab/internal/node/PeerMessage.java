@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What nodes say to each other on their own account, beside their protocol's messages. */
 public sealed interface PeerMessage {
+    /** The quota that the sender has room for. A leader keeps the cluster's within that of every member. */
+    record Quota(long bytes) implements PeerMessage {}
+
     /** A follower wants a read index for the reads that it has gathered. */
     record ReadIndexRequest(long ticket) implements PeerMessage {}
 

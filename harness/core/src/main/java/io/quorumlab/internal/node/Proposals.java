@@ -2,6 +2,7 @@ package io.quorumlab.internal.node;
 
 import io.quorumlab.api.Batching;
 import io.quorumlab.api.Bytes;
+import io.quorumlab.api.Limits;
 import io.quorumlab.internal.client.Reply;
 import io.quorumlab.internal.client.Request;
 import io.quorumlab.internal.node.Admission.Waiter;
@@ -122,7 +123,9 @@ final class Proposals implements Applier.Results {
             // An earlier leader's copy may have been applied while this one queued.
             if (next != null && !next.isProposed) {
                 next.isProposed = true;
-                count++;
+                if (count++ == 0) {
+                    addLimitsIfChanged();
+                }
                 if (next.waiter.request instanceof Request.Write write) {
                     Batch.addWrite(batch, write);
                 } else if (next.waiter.request instanceof Request.Read) {
@@ -135,11 +138,34 @@ final class Proposals implements Applier.Results {
         return batch.toBytes();
     }
 
+    private void addLimitsIfChanged() {
+        Limits own = node.config().limits();
+        MemoryLog log = node.log().view();
+        long quotaBytes = Math.min(
+                own.quotaBytes() == Limits.AUTOMATIC ? Long.MAX_VALUE : own.quotaBytes(),
+                node.peers()
+                        .lowestQuota(log.configurationAt(log.lastIndex())
+                                .membership()
+                                .members()));
+        ReplicatedLimits change = node.applier().changeTo(own.sessions(), quotaBytes);
+        if (change != null) {
+            Batch.addLimits(batch, change);
+        }
+    }
+
     @Override
     public void written(long session, long sequence, Bytes result) {
         Waiter waiter = takeWrite(session, sequence);
         if (waiter != null) {
             waiter.done(result);
+        }
+    }
+
+    @Override
+    public void rejected(long session, long sequence, String reason) {
+        Waiter waiter = take(session, sequence);
+        if (waiter != null) {
+            waiter.reply(new Reply.Rejected(waiter.request.id(), reason));
         }
     }
 

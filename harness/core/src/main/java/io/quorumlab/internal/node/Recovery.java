@@ -29,15 +29,18 @@ final class Recovery {
     private final Disk disk;
     private final NodeConfig config;
     private final StateMachine machine;
+    private final HeapBudget heap;
 
     /** Whether the data is known to be this application's. A guess is never recorded, as it could not be taken back. */
     private boolean isApplicationCertain;
 
-    Recovery(Disk disk, Identity identity, NodeConfig config, StateMachine machine) throws IOException {
+    Recovery(Disk disk, Identity identity, NodeConfig config, StateMachine machine, HeapBudget heap)
+            throws IOException {
         this.disk = disk;
         this.config = config;
         this.machine = machine;
         this.stored = new StoredState(disk.folder(), identity, config.limits().segmentBytes());
+        this.heap = heap;
         stored.expect(config.founding().voters(), config.application());
         this.isApplicationCertain = stored.isNew() || stored.application().isPresent();
 
@@ -45,13 +48,18 @@ final class Recovery {
         this.store = new SnapshotStore(disk, identity);
         this.snapshot = recovered.snapshot();
         this.memory = new MemoryLog(config.founding());
-        this.sessions = new Sessions(config.limits().sessions());
+        this.sessions = new Sessions();
         if (snapshot.index() > 0) {
             store.readNow(snapshot, this::restore);
         }
         recovered.entries().forEach(memory::put);
         memory.setHardState(recovered.hardState());
         checkOldData(recovered);
+        if (sessions.limits() == null) {
+            sessions.assumeLimit(formatOneSessionLimit());
+        }
+        // The log stays in memory, and what format 1 added to the state with it met no quota.
+        heap.require(machine, memory.payloadBytes() * (stored.format() == 1 ? 2 : 1));
     }
 
     Wal openLog(LongConsumer onDurable) throws IOException {
@@ -61,6 +69,7 @@ final class Recovery {
     }
 
     private void restore(SnapshotInput in) throws IOException {
+        heap.requireSnapshot(machine, in.fileBytes());
         try {
             memory.adopt(snapshot, SnapshotBody.restore(in, sessions, machine));
         } catch (IOException | RuntimeException e) {
@@ -90,6 +99,26 @@ final class Recovery {
         }
     }
 
+    /** The node's own limit is judged anew at each start, and nothing records it until the cluster takes a request. */
+    private int formatOneSessionLimit() throws StorageException {
+        FormatOneRequests requests = new FormatOneRequests(sessions);
+        // Sessions are numbered in the order of their opening, so nothing after a hole can be judged.
+        long index = snapshot.index();
+        for (Entry entry; requests.recordedLimit().isEmpty() && (entry = memory.get(++index)) != null; ) {
+            if (entry.kind() == Entry.Kind.COMMANDS) {
+                Batch.visit(entry.payload(), requests);
+            }
+        }
+        int own = config.limits().sessions();
+        String objection = requests.recordedLimit().isPresent() ? null : requests.objectionTo(own);
+        if (objection != null) {
+            throw StorageException.foreign("this data of format 1 doesn't replay cleanly with limits.sessions at " + own
+                    + ": " + objection + ". Start it with the limit that it was written under, and change that after"
+                    + " the cluster has taken a write");
+        }
+        return requests.recordedLimit().orElse(own);
+    }
+
     private StorageException notThisApplication(String evidence) {
         return StorageException.foreign("this data doesn't belong to " + StoredState.describe(config.application())
                 + ": " + evidence + ". Start it with the application that wrote it");
@@ -105,11 +134,5 @@ final class Recovery {
             own += origin == StateMachine.Origin.OWN ? 1 : 0;
             foreign += origin == StateMachine.Origin.FOREIGN ? 1 : 0;
         }
-
-        @Override
-        public void openSession(long nonce) {}
-
-        @Override
-        public void read(long nonce) {}
     }
 }

@@ -13,6 +13,10 @@ final class Session {
     /** The most sequence numbers from a client's oldest open write to its newest. */
     static final int MAX_SPAN = 1 << 16;
 
+    /** What a result is charged beyond its bytes, for the objects that hold it. */
+    private static final int RESULT_OVERHEAD_BYTES = 56;
+
+    private long resultBytes;
     private long floor;
     private long ceiling;
     private @Nullable Bytes[] results = new Bytes[4];
@@ -24,6 +28,7 @@ final class Session {
 
     void raiseFloor(long newFloor) {
         for (long sequence = floor; sequence < Math.min(newFloor, ceiling); sequence++) {
+            resultBytes -= weight(results[slot(sequence)]);
             results[slot(sequence)] = null;
         }
         floor = Math.max(floor, newFloor);
@@ -43,8 +48,13 @@ final class Session {
             }
             results = larger;
         }
+        resultBytes += weight(result) - weight(results[slot(sequence)]);
         results[slot(sequence)] = result;
         ceiling = Math.max(ceiling, sequence + 1);
+    }
+
+    long resultBytes() {
+        return resultBytes;
     }
 
     void encode(Encoder out) {
@@ -68,6 +78,10 @@ final class Session {
             }
         }
         return session;
+    }
+
+    private static long weight(@Nullable Bytes result) {
+        return result == null ? 0 : (long) RESULT_OVERHEAD_BYTES + result.length();
     }
 
     private int slot(long sequence) {

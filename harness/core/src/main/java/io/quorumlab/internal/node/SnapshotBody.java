@@ -14,7 +14,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What a snapshot holds, as one unit: the memberships so far, the session table, and then the state machine. */
+/** What a snapshot holds, as one unit: the memberships so far, the session table with the limits in force, and then the state machine. */
 final class SnapshotBody {
     private SnapshotBody() {}
 
@@ -46,6 +46,10 @@ final class SnapshotBody {
     static List<Configuration> restore(InputStream in, Sessions sessions, StateMachine machine) throws IOException {
         List<Configuration> history = readHistory(in);
         sessions.restore(readSection(in));
+        ReplicatedLimits limits = sessions.limits();
+        if (limits != null) {
+            limits.bind(machine);
+        }
         machine.restore(in);
         return history;
     }

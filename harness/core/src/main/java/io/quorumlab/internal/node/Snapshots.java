@@ -54,6 +54,9 @@ final class Snapshots {
      */
     void maintain(Snapshot fetching) {
         Applier applier = node.applier();
+        if (applier.hasUnsavedFormatOne()) {
+            take(false);
+        }
         if (applier.appliedIndex() - latest.index() >= policy.everyEntries()
                 || applier.appliedBytes() - bytesAtLatest >= policy.everyBytes()) {
             take(true);

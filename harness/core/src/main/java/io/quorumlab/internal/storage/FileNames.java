@@ -14,8 +14,9 @@ public final class FileNames {
     static final String APPLICATION = "application";
     static final String SYNCED = "synced";
     static final String WITNESS = "witness";
+    static final String LEASE = "lease";
 
-    private static final Set<String> FIXED = Set.of(FOUNDERS, APPLICATION, SYNCED, WITNESS);
+    private static final Set<String> FIXED = Set.of(FOUNDERS, APPLICATION, SYNCED, WITNESS, LEASE);
     private static final String SEGMENT_PREFIX = "log-";
     private static final String DRAFT_SUFFIX = ".quorumlab-draft";
     private static final Pattern SEGMENT = Pattern.compile("log-[0-9a-f]{16}");

@@ -32,6 +32,10 @@ public final class SnapshotInput extends InputStream {
         return format;
     }
 
+    public long fileBytes() throws IOException {
+        return file.size();
+    }
+
     @Override
     public int read() throws IOException {
         return hasMore() ? block.get() & 0xff : -1;

@@ -1,7 +1,7 @@
 package io.quorumlab.etcd.store;
 
+import io.quorumlab.api.BoundedStateMachine;
 import io.quorumlab.api.Bytes;
-import io.quorumlab.api.StateMachine;
 import io.quorumlab.spi.MalformedException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,17 +10,20 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 
 /** Applies encoded {@link Command}s, and answers with encoded {@link Result}s. */
-public final class CoordinationStore implements StateMachine {
-    private final StoreLimits limits;
+public final class CoordinationStore implements BoundedStateMachine {
+    private final StoreLimits wanted;
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private volatile State state;
 
+    /** A store that may grow to its node's quota. */
     public CoordinationStore() {
-        this(StoreLimits.DEFAULT);
+        this.wanted = StoreLimits.DEFAULT.withStateBytes(Long.MAX_VALUE);
+        this.state = State.empty(StoreLimits.DEFAULT);
     }
 
+    /** A store with these limits, as far as its node's quota allows. */
     public CoordinationStore(StoreLimits limits) {
-        this.limits = limits;
+        this.wanted = limits;
         this.state = State.empty(limits);
     }
 
@@ -40,7 +43,7 @@ public final class CoordinationStore implements StateMachine {
     @Override
     public Bytes apply(Bytes encoded) {
         return answer(encoded, command -> {
-            Transition.Ending ending = new Transition(state, limits.answerBytes()).run(command);
+            Transition.Ending ending = new Transition(state, state.limits.answerBytes()).run(command);
             if (ending.state().step() != state.step()) {
                 publish(ending.state());
             }
@@ -50,7 +53,7 @@ public final class CoordinationStore implements StateMachine {
 
     @Override
     public Bytes query(Bytes encoded) {
-        return answer(encoded, command -> state.read(command, limits.answerBytes()));
+        return answer(encoded, command -> state.read(command, state.limits.answerBytes()));
     }
 
     @Override
@@ -69,6 +72,22 @@ public final class CoordinationStore implements StateMachine {
     }
 
     @Override
+    public Bytes boundsFor(long quotaBytes) {
+        return wanted.within(quotaBytes).encode();
+    }
+
+    @Override
+    public void setBounds(Bytes bounds) {
+        state = state.with(StoreLimits.decode(bounds));
+    }
+
+    @Override
+    public long sizeBytes() {
+        State present = state;
+        return present.bytes() + present.history.bytes();
+    }
+
+    @Override
     public Capture capture() {
         State frozen = state;
         return out -> StateCodec.write(frozen, out);
@@ -76,7 +95,7 @@ public final class CoordinationStore implements StateMachine {
 
     @Override
     public void restore(InputStream in) throws IOException {
-        publish(StateCodec.read(in, limits));
+        publish(StateCodec.read(in, state.limits));
     }
 
     private Bytes answer(Bytes encoded, Function<Command, Result> action) {

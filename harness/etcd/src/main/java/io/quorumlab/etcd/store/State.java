@@ -25,6 +25,10 @@ public final class State {
         return new State(limits, TreePMap.empty(), Leases.NONE, History.after(History.FIRST_REVISION), 0, 0);
     }
 
+    State with(StoreLimits changed) {
+        return new State(changed, keys, leases, history, step, bytes);
+    }
+
     public long revision() {
         return history.revision();
     }

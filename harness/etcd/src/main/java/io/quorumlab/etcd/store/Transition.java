@@ -34,7 +34,8 @@ final class Transition {
     Ending run(Command command) {
         try {
             Result result = dispatch(command);
-            Refusal.unless(bytes <= before.limits.stateBytes(), Failure.NO_SPACE);
+            // A store that is above a lowered quota must still be able to shrink, and to renew its leases.
+            Refusal.unless(bytes <= Math.max(before.limits.stateBytes(), before.bytes()), Failure.NO_SPACE);
             if (!hasChanged) {
                 return new Ending(before, result);
             }

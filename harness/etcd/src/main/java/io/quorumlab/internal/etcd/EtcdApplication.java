@@ -1,11 +1,13 @@
 package io.quorumlab.internal.etcd;
 
-import io.quorumlab.internal.kv.KeyChooser;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.etcd.store.Command.Put;
 import io.quorumlab.etcd.store.Command.Range;
 import io.quorumlab.etcd.store.CoordinationStore;
+import io.quorumlab.etcd.store.Failure;
 import io.quorumlab.etcd.store.KeyRange;
+import io.quorumlab.etcd.store.Result;
+import io.quorumlab.internal.kv.KeyChooser;
 import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.internal.vertx.ClusterFileReader;
 import io.quorumlab.spi.Application;
@@ -23,6 +25,11 @@ public final class EtcdApplication implements Application {
     @Override
     public CoordinationStore newStateMachine() {
         return new CoordinationStore();
+    }
+
+    @Override
+    public boolean isRefusal(Bytes result) {
+        return Result.decode(result) instanceof Result.Failed failed && failed.failure() == Failure.NO_SPACE;
     }
 
     @Override

@@ -57,6 +57,7 @@ class NodeFuzzTest {
                 new PeerMessage.Greeting(
                         Lineage.first(7, new Lineage.Boot(8, 0)), 3, "wiped", new Sighting(5, 1, 6, 2)),
                 new PeerMessage.Seen(2, new Sighting(5, 1, 6, 3)),
+                new PeerMessage.Quota(3),
                 new PeerMessage.ReadIndexRequest(1),
                 new PeerMessage.ReadIndexReply(1, 9),
                 new PeerMessage.ChunkRequest(1, snapshot, 0),
@@ -85,6 +86,7 @@ class NodeFuzzTest {
                 new Reply.Redirect(1, 2, true),
                 new Reply.Busy(1),
                 new Reply.Refused(1, "no"),
+                new Reply.Rejected(1, "full"),
                 new Reply.SessionExpired(1));
     }
 
@@ -108,6 +110,7 @@ class NodeFuzzTest {
     @Provide
     Arbitrary<Bytes> batches() {
         Encoder batch = new Encoder();
+        Batch.addLimits(batch, ReplicatedLimits.of(4, 1000, new KvStore()));
         Batch.addOpenSession(batch, 7);
         Batch.addWrite(batch, new Request.Write(1, 1, 5, 3, VALUE));
         Batch.addRead(batch, 8);
@@ -138,15 +141,15 @@ class NodeFuzzTest {
     void theBodyOfASnapshot(@ForAll("snapshots") Bytes body) {
         Fuzz.assertReadOrRefused(
                 body,
-                input ->
-                        SnapshotBody.restore(new ByteArrayInputStream(input.toArray()), new Sessions(4), new KvStore()),
+                input -> SnapshotBody.restore(new ByteArrayInputStream(input.toArray()), new Sessions(), new KvStore()),
                 MalformedException.class,
                 EOFException.class);
     }
 
     @Provide
     Arbitrary<Bytes> snapshots() throws IOException {
-        Sessions sessions = new Sessions(4);
+        Sessions sessions = new Sessions();
+        sessions.setLimits(ReplicatedLimits.of(4, 1000, new KvStore()));
         sessions.use(sessions.open()).remember(2, VALUE);
         sessions.use(sessions.open()).remember(0, KEY);
         KvStore store = new KvStore();

@@ -29,7 +29,7 @@ import net.jqwik.api.lifecycle.BeforeContainer;
 /** The framing of a connection, on a socket of the test's own, and its first frame. */
 class WireFuzzTest {
     private static final Hello PEER =
-            new Hello("orders", "paper", false, 2, 1, Nodes.of(1, 2, 3), "", "127.0.0.1", 7002);
+            new Hello("orders", "paper", "", false, 2, 1, Nodes.of(1, 2, 3), "", "127.0.0.1", 7002);
     private static final BlockingQueue<Ending> ENDINGS = new LinkedBlockingQueue<>();
 
     private static Vertx vertx;

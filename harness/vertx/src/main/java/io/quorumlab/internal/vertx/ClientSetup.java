@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record ClientSetup(
         String protocol,
         String cluster,
+        String application,
         Map<Integer, SocketAddress> addresses,
         @Nullable Tls tls,
         Duration timeout,
@@ -50,7 +51,7 @@ public record ClientSetup(
     }
 
     Hello hello(int node) {
-        return Hello.ofClient(cluster, protocol, Nodes.NONE, node);
+        return Hello.ofClient(cluster, protocol, application, Nodes.NONE, node);
     }
 
     private Future<ClusterClient> open(Vertx vertx, boolean ownsVertx) {

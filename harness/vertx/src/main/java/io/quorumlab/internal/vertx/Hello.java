@@ -3,6 +3,7 @@ package io.quorumlab.internal.vertx;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.node.NodeConfig;
+import io.quorumlab.internal.storage.StoredState;
 import io.quorumlab.spi.Decoder;
 import io.quorumlab.spi.Encoder;
 import io.quorumlab.spi.MalformedException;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The first frame of a connection.
  *
+ * @param application empty if it has no name, or if a client doesn't know it
  * @param from the node that dials, or in which the client runs; {@link Nodes#NONE} for a client on its own
  * @param founders the cluster's founding voters, which its nodes must agree on; 0 from a client
  * @param terms the settings that safety needs every node to share, from {@link #termsOf}; empty from a client
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 record Hello(
         String cluster,
         String protocol,
+        String application,
         boolean isClient,
         int from,
         int to,
@@ -30,19 +33,23 @@ record Hello(
     static final int MAX_BYTES = 4096;
 
     private static final long MAGIC = 0x514c4142; // "QLAB"
-    private static final int WIRE_VERSION = 1;
+    private static final int WIRE_VERSION = 2;
 
     static Hello ofClient(String cluster, String protocol, int from, int to) {
-        return new Hello(cluster, protocol, true, from, to, 0, "", "", 0);
+        return ofClient(cluster, protocol, "", from, to);
     }
 
-    /** Nodes that differ in these could disagree on quorums, trust a lease that nobody granted, or apply a command twice. */
+    static Hello ofClient(String cluster, String protocol, String application, int from, int to) {
+        return new Hello(cluster, protocol, application, true, from, to, 0, "", "", 0);
+    }
+
+    /** Nodes that differ in these could disagree on quorums, trust a lease that nobody granted, or replay format 1 differently. */
     static String termsOf(NodeConfig config) {
         Settings.Lease lease = config.settings().lease();
         return (lease.isOn()
                         ? "a lease of " + lease.promiseNanos() + " ns at a drift of " + lease.maxDrift()
                         : "no lease")
-                + ", " + config.limits().sessions() + " sessions and the options "
+                + ", limits.sessions at " + config.limits().sessions() + " and the options "
                 + config.settings().options();
     }
 
@@ -52,6 +59,7 @@ record Hello(
                 .number(WIRE_VERSION)
                 .text(cluster)
                 .text(protocol)
+                .text(application)
                 .flag(isClient)
                 .node(from)
                 .node(to)
@@ -72,7 +80,16 @@ record Hello(
             throw new MalformedException("this node speaks wire version " + WIRE_VERSION + ", not " + version);
         }
         Hello hello = new Hello(
-                in.text(), in.text(), in.flag(), in.node(), in.node(), in.number(), in.text(), in.text(), port(in));
+                in.text(),
+                in.text(),
+                in.text(),
+                in.flag(),
+                in.node(),
+                in.node(),
+                in.number(),
+                in.text(),
+                in.text(),
+                port(in));
         in.expectEnd();
         return hello;
     }
@@ -85,6 +102,13 @@ record Hello(
         }
         if (!protocol.equals(ownProtocol)) {
             return "this node runs " + ownProtocol + ", not " + protocol;
+        }
+        // A program may run a state machine without a name under any cluster file, so its clients can't be judged.
+        boolean isComparable =
+                !isClient || !(application.isEmpty() || config.application().isEmpty());
+        if (isComparable && !application.equals(config.application())) {
+            return "this node runs " + StoredState.describe(config.application()) + ", not "
+                    + StoredState.describe(application);
         }
         if (to != config.self()) {
             return "this node is " + Nodes.name(config.self()) + ", not " + Nodes.name(to);

@@ -2,11 +2,18 @@ package io.quorumlab.internal.vertx;
 
 import io.quorumlab.internal.storage.StoredState;
 import io.quorumlab.internal.storage.FileNames;
+import io.quorumlab.api.Nodes;
 import io.quorumlab.api.StateMachine;
+import io.quorumlab.internal.host.Folder;
+import io.quorumlab.internal.host.Host;
+import io.quorumlab.internal.node.HeapBudget;
 import io.quorumlab.internal.node.Node;
 import io.quorumlab.internal.node.NodeConfig;
 import io.quorumlab.internal.node.NodeObserver;
 import io.quorumlab.internal.node.Server;
+import io.quorumlab.internal.spec.file.Units;
+import io.quorumlab.internal.storage.Identity;
+import io.quorumlab.internal.storage.LeaseFile;
 import io.quorumlab.spi.Protocol;
 import io.quorumlab.spi.Rng;
 import io.quorumlab.vertx.ClusterMember;
@@ -16,6 +23,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -25,7 +33,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * All that a {@link MemberBuilder} has been told, and how a member is put together from it.
@@ -36,6 +47,7 @@ import org.jspecify.annotations.Nullable;
 public record MemberSetup(
         Protocol<?> protocol,
         NodeConfig config,
+        HeapBudget heap,
         Map<Integer, SocketAddress> addresses,
         SocketAddress listen,
         Path folder,
@@ -44,6 +56,8 @@ public record MemberSetup(
         boolean plaintextAllowed,
         Duration timeout,
         List<NodeObserver> observers) {
+
+    private static final Logger LOG = LoggerFactory.getLogger(ClusterMember.class);
 
     /** On an event loop of its own. */
     public Future<ClusterMember> start(StateMachine machine) {
@@ -64,11 +78,42 @@ public record MemberSetup(
         EmbeddedLog log = new EmbeddedLog(config, protocol.name(), book, timeout.toNanos());
         List<NodeObserver> watchers = new ArrayList<>(List.of(log.observer(), new NodeDiary(config.self())));
         watchers.addAll(observers);
-        Server.Factory factory = host -> Node.recover(
-                protocol, config, machine, new Rng(new SecureRandom().nextLong()), NodeObserver.all(watchers), host);
+        Server.Factory factory = host -> recover(machine, NodeObserver.all(watchers), host);
         NodeVerticle.Setup setup =
                 new NodeVerticle.Setup(config, protocol.name(), listen, book, new NodeClock(), this::open, factory);
         return new MemberVerticle(setup, log, tls, plaintextAllowed);
+    }
+
+    private Server recover(StateMachine machine, NodeObserver observer, Host host) throws IOException {
+        Rng random = new Rng(new SecureRandom().nextLong());
+        Server node = heap.load(() -> Node.recover(protocol, config, machine, random, observer, host, heap));
+        keepEarlierPromise(host.disk().folder());
+        return node;
+    }
+
+    /**
+     * A restarted replica helps elect nobody for the length of a lease. If that has been shortened, a leader that has not
+     * restarted may still count on the longer one, so the node stays away until that has run out.
+     */
+    private void keepEarlierPromise(Folder data) throws IOException {
+        Identity owner = new Identity(config.cluster(), protocol.name(), config.self());
+        long earlierNanos = LeaseFile.readNanos(data, owner);
+        long promiseNanos = config.settings().lease().promiseNanos();
+        if (earlierNanos > promiseNanos) {
+            LOG.info(
+                    "{}: waits {} for any lease that it promised before lease.length was lowered",
+                    Nodes.name(config.self()),
+                    Units.formatNanos(earlierNanos));
+            try {
+                TimeUnit.NANOSECONDS.sleep(earlierNanos);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new InterruptedIOException("stopped while a lease was running out");
+            }
+        }
+        if (earlierNanos != promiseNanos) {
+            LeaseFile.write(data, owner, promiseNanos);
+        }
     }
 
     private NodeVerticle.Storage open() throws IOException {

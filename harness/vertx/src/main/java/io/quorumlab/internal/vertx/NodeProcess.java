@@ -35,6 +35,7 @@ final class NodeProcess implements Host {
         IntFunction<Hello> hello = peer -> new Hello(
                 config.cluster(),
                 setup.protocol(),
+                config.application(),
                 false,
                 config.self(),
                 peer,

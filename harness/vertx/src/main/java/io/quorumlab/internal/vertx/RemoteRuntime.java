@@ -95,8 +95,12 @@ public final class RemoteRuntime implements TrialRuntime {
         NetClient sockets = vertx.createNetClient(transport.secure(TcpClientLinks.options()));
         AddressBook addresses = new AddressBook();
         cluster.nodes().forEach(node -> addresses.put(node.id(), node.address()));
-        IntFunction<Hello> hello =
-                node -> Hello.ofClient(cluster.cluster(), cluster.protocol().name(), Nodes.NONE, node);
+        IntFunction<Hello> hello = node -> Hello.ofClient(
+                cluster.cluster(),
+                cluster.protocol().name(),
+                cluster.application().name(),
+                Nodes.NONE,
+                node);
         CompletableFuture<Void> finished = new CompletableFuture<>();
         Context context = vertx.getOrCreateContext().exceptionHandler(finished::completeExceptionally);
         Loop loop = new Loop(context);

@@ -42,8 +42,8 @@ import org.junit.jupiter.api.io.TempDir;
 @ExtendWith(VertxExtension.class)
 class NodeVerticleTest {
     private static final long FOUNDERS = Nodes.upTo(3);
-    private static final String TERMS = "no lease, 4096 sessions and the options {}";
-    private static final Hello N3 = new Hello("test", "stub", false, 3, 2, FOUNDERS, TERMS, "127.0.0.1", 1);
+    private static final String TERMS = "no lease, limits.sessions at 4096 and the options {}";
+    private static final Hello N3 = new Hello("test", "stub", "", false, 3, 2, FOUNDERS, TERMS, "127.0.0.1", 1);
 
     private final BlockingQueue<String> events = new LinkedBlockingQueue<>();
     private final AddressBook addresses = new AddressBook();
@@ -195,24 +195,26 @@ class NodeVerticleTest {
 
     @Test
     void theHandshakeNamesWhatItRefuses() throws Exception {
-        byte[] laterVersion = N3.encode().toArray();
-        laterVersion[5] = 2;
+        byte[] earlierVersion = N3.encode().toArray();
+        earlierVersion[5] = 1;
         Map<Bytes, String> objections = Map.of(
-                Bytes.wrap(laterVersion),
-                "wire version 1, not 2",
+                Bytes.wrap(earlierVersion),
+                "wire version 2, not 1",
                 Hello.ofClient("live", "stub", 0, 2).encode(),
                 "cluster 'test', not 'live'",
                 Hello.ofClient("test", "other", 0, 2).encode(),
                 "runs stub, not other",
+                new Hello("test", "stub", "etcd", false, 3, 2, FOUNDERS, TERMS, "127.0.0.1", 1).encode(),
+                "runs a state machine without a name, not the application 'etcd'",
                 Hello.ofClient("test", "stub", 0, 1).encode(),
                 "is n2, not n1",
-                new Hello("test", "stub", false, 2, 2, FOUNDERS, TERMS, "127.0.0.1", 1).encode(),
+                new Hello("test", "stub", "", false, 2, 2, FOUNDERS, TERMS, "127.0.0.1", 1).encode(),
                 "a higher id",
-                new Hello("test", "stub", false, 3, 2, Nodes.upTo(4), TERMS, "127.0.0.1", 1).encode(),
+                new Hello("test", "stub", "", false, 3, 2, Nodes.upTo(4), TERMS, "127.0.0.1", 1).encode(),
                 "founded by [n1, n2, n3]",
-                new Hello("test", "stub", false, 3, 2, FOUNDERS, TERMS.replace("{}", "{alpha: 2}"), "127.0.0.1", 1)
+                new Hello("test", "stub", "", false, 3, 2, FOUNDERS, TERMS.replace("{}", "{alpha: 2}"), "127.0.0.1", 1)
                         .encode(),
-                "has " + TERMS + ", not no lease, 4096 sessions and the options {alpha: 2}");
+                "has " + TERMS + ", not no lease, limits.sessions at 4096 and the options {alpha: 2}");
         for (Map.Entry<Bytes, String> objection : objections.entrySet()) {
             try (Wire stranger = new Wire(port)) {
                 stranger.send(objection.getKey());
@@ -285,7 +287,8 @@ class NodeVerticleTest {
 
     @Test
     void aNodeThatJoinsLaterBecomesKnown() throws Exception {
-        try (Wire joiner = Wire.open(port, new Hello("test", "stub", false, 9, 2, FOUNDERS, TERMS, "127.0.0.1", 9))) {
+        try (Wire joiner =
+                Wire.open(port, new Hello("test", "stub", "", false, 9, 2, FOUNDERS, TERMS, "127.0.0.1", 9))) {
             assertEchoes(joiner);
             assertThat(addresses.of(9).port()).isEqualTo(9);
         }

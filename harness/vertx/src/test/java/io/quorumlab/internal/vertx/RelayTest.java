@@ -24,7 +24,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** The test plays both n2, which calls, and n1. */
 @ExtendWith(VertxExtension.class)
 class RelayTest {
-    private static final Hello N2 = new Hello("trial", "stub", false, 2, 1, Nodes.upTo(2), "", "127.0.0.1", 1);
+    private static final Hello N2 = new Hello("trial", "stub", "", false, 2, 1, Nodes.upTo(2), "", "127.0.0.1", 1);
     private static final Bytes PING = Bytes.utf8("ping");
     private static final Bytes PONG = Bytes.utf8("pong");
 

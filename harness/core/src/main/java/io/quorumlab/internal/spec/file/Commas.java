@@ -49,7 +49,9 @@ final class Commas {
     }
 
     private static boolean splitsDigits(Node before, Node after) {
-        return touch(before, after) && text(before).matches("[-+]?\\d+") && text(after).matches("\\d.*");
+        return touch(before, after)
+                && text(before).matches("[-+]?\\d+")
+                && text(after).matches("\\d.*");
     }
 
     private static boolean touch(Node before, Node after) {

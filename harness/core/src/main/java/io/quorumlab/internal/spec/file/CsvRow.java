@@ -24,7 +24,10 @@ record CsvRow(Place place, List<String> cells) {
                 while (parser.nextToken() == JsonToken.VALUE_STRING) {
                     line = parser.currentTokenLocation().getLineNr();
                     // Markdown sets the names of rows in bold, and rules off its header with dashes.
-                    cells.add(parser.getText().replace("**", "").replace('\u00a0', ' ').strip());
+                    cells.add(parser.getText()
+                            .replace("**", "")
+                            .replace('\u00a0', ' ')
+                            .strip());
                 }
                 if (!cells.stream().allMatch(cell -> cell.matches("[-:]*"))) {
                     rows.accept(new CsvRow(file.atLine(line), cells));

@@ -1,6 +1,5 @@
 package io.quorumlab.internal.spec.file;
 
-import org.yaml.snakeyaml.reader.ReaderException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,6 +27,7 @@ import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 import org.yaml.snakeyaml.resolver.Resolver;
 
@@ -133,7 +133,8 @@ public final class Documents {
     private Value value(Node node, Place above, int depth) {
         Place place = placeOf(node, above);
         if (node.isTwoStepsConstruction()) {
-            throw place.mistake("the anchor '" + node.getAnchor() + "' contains an alias of itself", "Remove the alias.");
+            throw place.mistake(
+                    "the anchor '" + node.getAnchor() + "' contains an alias of itself", "Remove the alias.");
         }
         characters += node instanceof ScalarNode scalar ? scalar.getValue().length() : 0;
         if (++values > MAX_VALUES || characters > MAX_CHARACTERS || depth > MAX_DEPTH) {
@@ -176,7 +177,9 @@ public final class Documents {
             }
         }
         for (Value defaults : merged) {
-            defaults.mapping().fields().forEach(field -> fields.putIfAbsent(Names.fold(field.key().written()), field));
+            defaults.mapping()
+                    .fields()
+                    .forEach(field -> fields.putIfAbsent(Names.fold(field.key().written()), field));
         }
         return new Mapping(List.copyOf(fields.values()), place);
     }

@@ -61,7 +61,8 @@ public final class Names {
             return false;
         }
         // Two replaced letters turn east into west, and north into south. Two swapped ones are a slip.
-        boolean isSwap = Arrays.equals(one.chars().sorted().toArray(), other.chars().sorted().toArray());
+        boolean isSwap = Arrays.equals(
+                one.chars().sorted().toArray(), other.chars().sorted().toArray());
         int most = Math.min(one.length() != other.length() || isSwap ? 2 : 1, other.length() / 2);
         return distance(one, other) <= most;
     }

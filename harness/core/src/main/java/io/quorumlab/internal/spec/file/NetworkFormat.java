@@ -45,7 +45,9 @@ final class NetworkFormat {
         RoundTrips matrix = RoundTrips.read(rtt);
         long placed = nodes
                 | TargetFormat.anyNode()
-                        .distinct(placement.fields().stream().map(Mapping.Field::key).toList());
+                        .distinct(placement.fields().stream()
+                                .map(Mapping.Field::key)
+                                .toList());
         List<String> regionOfNode = new ArrayList<>();
         for (int node = 1; placed >>> node != 0 && node <= Nodes.MAX_ID; node++) {
             String name = Nodes.name(node);

@@ -91,14 +91,16 @@ public final class NodeFormat {
     }
 
     public static Limits limits(Mapping section) {
-        Mapping given = section.only("command-size", "waiting-requests", "waiting-bytes", "sessions", "segment-size");
+        Mapping given =
+                section.only("command-size", "waiting-requests", "waiting-bytes", "sessions", "segment-size", "quota");
         Limits usual = Limits.DEFAULT;
         return new Limits(
                 given.get("command-size", NodeFormat::size, usual.commandBytes()),
                 given.get("waiting-requests", NodeFormat::count, usual.waitingRequests()),
                 given.get("waiting-bytes", NodeFormat::largeSize, usual.waitingBytes()),
                 given.get("sessions", NodeFormat::count, usual.sessions()),
-                given.get("segment-size", NodeFormat::size, usual.segmentBytes()));
+                given.get("segment-size", NodeFormat::size, usual.segmentBytes()),
+                given.get("quota", NodeFormat::largeSize, usual.quotaBytes()));
     }
 
     private static int count(Value value) {

@@ -42,7 +42,8 @@ record RoundTripColumns(int from, int to, int time) {
 
     /** Empty unless the row names all three. */
     static Optional<RoundTripColumns> namedBy(CsvRow row) {
-        List<String> headings = row.cells().stream().map(RoundTripColumns::words).toList();
+        List<String> headings =
+                row.cells().stream().map(RoundTripColumns::words).toList();
         List<List<Integer>> found = Stream.of(FROM_HEADINGS, TO_HEADINGS, TIME_HEADINGS)
                 .map(kinds -> best(headings, kinds))
                 .toList();
@@ -102,7 +103,8 @@ record RoundTripColumns(int from, int to, int time) {
 
     /** {@code avgRtt (ms)} is {@code "avg rtt ms "}. */
     private static String words(String heading) {
-        return heading.replaceAll("(?<=\\p{Ll})(?=\\p{Lu})|[^\\p{L}\\p{N}]+", " ").strip().toLowerCase(Locale.ROOT)
-                + " ";
+        return heading.replaceAll("(?<=\\p{Ll})(?=\\p{Lu})|[^\\p{L}\\p{N}]+", " ")
+                        .strip()
+                        .toLowerCase(Locale.ROOT) + " ";
     }
 }

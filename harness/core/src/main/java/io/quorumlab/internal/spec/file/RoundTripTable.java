@@ -121,7 +121,8 @@ final class RoundTripTable {
         if (!NOT_MEASURED.matcher(time.written()).matches()) {
             // Spreadsheets separate by semicolons where the comma is the decimal mark.
             String number = separator == ';' ? time.text().replace(',', '.') : time.text();
-            entries.add(new Entry(from, to, new Scalar(number.matches(".*[\\d.]") ? number + unit : number, time.place())));
+            entries.add(
+                    new Entry(from, to, new Scalar(number.matches(".*[\\d.]") ? number + unit : number, time.place())));
         }
     }
 

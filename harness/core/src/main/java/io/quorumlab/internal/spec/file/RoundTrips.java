@@ -54,8 +54,9 @@ final class RoundTrips {
     void checkSpelling(List<String> used) {
         for (Scalar region : regions.values()) {
             String name = region.text();
-            List<String> partners =
-                    used.stream().filter(other -> between(name, other).isPresent()).toList();
+            List<String> partners = used.stream()
+                    .filter(other -> between(name, other).isPresent())
+                    .toList();
             if (used.contains(name) || between(name, name).isPresent() || partners.size() == used.size()) {
                 continue;
             }
@@ -64,7 +65,9 @@ final class RoundTrips {
                     .filter(other -> Names.isSlipFor(name, other))
                     .findFirst()
                     .or(() -> partners.stream()
-                            .filter(only -> isInline && partners.size() == 1 && between(only, only).isEmpty())
+                            .filter(only -> isInline
+                                    && partners.size() == 1
+                                    && between(only, only).isEmpty())
                             .findFirst());
             if (meant.isPresent()) {
                 throw region.mistake(
@@ -84,6 +87,7 @@ final class RoundTrips {
     }
 
     private String spelling(Scalar region) {
-        return regions.computeIfAbsent(Names.fold(region.text()), folded -> region).text();
+        return regions.computeIfAbsent(Names.fold(region.text()), folded -> region)
+                .text();
     }
 }

@@ -92,12 +92,15 @@ public final class SpecWriter {
     }
 
     private static Mapping limits(Limits limits) {
-        return Mapping.EMPTY
+        Mapping section = Mapping.EMPTY
                 .with("command-size", Units.formatBytes(limits.commandBytes()))
                 .with("waiting-requests", limits.waitingRequests())
                 .with("waiting-bytes", Units.formatBytes(limits.waitingBytes()))
                 .with("sessions", limits.sessions())
                 .with("segment-size", Units.formatBytes(limits.segmentBytes()));
+        return limits.quotaBytes() == Limits.AUTOMATIC
+                ? section
+                : section.with("quota", Units.formatBytes(limits.quotaBytes()));
     }
 
     private static Mapping difference(Mapping actual, Mapping usual) {

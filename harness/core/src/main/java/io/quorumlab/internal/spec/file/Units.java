@@ -161,7 +161,8 @@ public final class Units {
         }
         int power = unit.group("prefix") == null ? 0 : "kmgt".indexOf(Names.fold(unit.group("prefix"))) + 1;
         BigDecimal bits = quantity.number()
-                .multiply(BigDecimal.valueOf(unit.group("binary") == null ? 1000 : 1024).pow(power))
+                .multiply(BigDecimal.valueOf(unit.group("binary") == null ? 1000 : 1024)
+                        .pow(power))
                 .multiply(BigDecimal.valueOf(unit.group("what").matches("B|(?i)bytes?") ? Byte.SIZE : 1));
         return within(value, bits, 1, 1L << 50, Units::formatBitsPerSecond);
     }

@@ -1,6 +1,5 @@
 package io.quorumlab.internal.spec.file;
 
-import java.util.OptionalDouble;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.ReadMode;
 import io.quorumlab.internal.kv.KvApplication;
@@ -8,6 +7,7 @@ import io.quorumlab.internal.spec.WorkloadSpec;
 import io.quorumlab.spi.Application;
 import io.quorumlab.spi.Workload;
 import java.util.List;
+import java.util.OptionalDouble;
 
 /** The {@code workload} section. */
 final class WorkloadFormat {

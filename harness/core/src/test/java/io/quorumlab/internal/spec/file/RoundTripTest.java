@@ -1,6 +1,5 @@
 package io.quorumlab.internal.spec.file;
 
-import java.util.OptionalDouble;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorumlab.api.Batching;
@@ -22,6 +21,7 @@ import io.quorumlab.spi.Settings;
 import io.quorumlab.spi.Workload;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
