@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** Says in sentences what one metric of a study shows, and no more than it shows. */
 final class Findings {
@@ -58,16 +59,18 @@ final class Findings {
     static String ofChecks(Results results) {
         String trials =
                 Words.count(results.results().stream().mapToLong(Row::trials).sum(), "trial");
+        String stalled = "healthy quorum STALLED in " + Words.count(results.stalled());
         return (results.violations() == 0
-                        ? "No check failed in " + trials + "."
-                        : "A check FAILED in " + Words.count(results.violations()) + " of " + trials + ".")
+                        ? "No check failed in " + trials + (results.stalled() == 0 ? "." : ", but a " + stalled + ".")
+                        : "A check FAILED in " + Words.count(results.violations()) + " of " + trials
+                                + (results.stalled() == 0 ? "." : ", and a " + stalled + "."))
                 + (results.undecided() == 0
                         ? ""
                         : " In " + Words.count(results.undecided()) + " a check could not be finished.")
                 + (results.run().complete() ? "" : " The run stopped early, so some planned trials are missing.");
     }
 
-    /** A sentence for each row that had a violation or an undecided check, with the first such trial. */
+    /** A sentence for each row that had a violation or an undecided check, with the first such trial; then the stalls. */
     static List<String> ofIncidents(Study study) {
         List<String> sentences = new ArrayList<>();
         for (Study.Entrant entrant : study.entrants()) {
@@ -80,6 +83,26 @@ final class Findings {
                                     : "VIOLATION in " + Words.count(row.violations(), "trial"))
                             + ". First in trial " + first.trial() + " (seed " + first.seed() + ")"
                             + (first.rule() == null ? "" : ", " + first.rule()) + ": " + first.evidence()));
+        }
+        sentences.addAll(ofStalls(study));
+        return sentences;
+    }
+
+    /** A sentence for each contender that stalled, with its longest stall at any point. */
+    private static List<String> ofStalls(Study study) {
+        record Stalled(Study.Entrant entrant, Row.Stalls stalls) {}
+        List<Stalled> all = study.entrants().stream()
+                .flatMap(entrant -> Stream.ofNullable(entrant.row().stalls()).map(own -> new Stalled(entrant, own)))
+                .toList();
+        List<String> sentences = new ArrayList<>();
+        for (List<Stalled> own : Study.grouped(all, each -> each.entrant().contender())) {
+            Stalled worst = Collections.max(
+                    own, Comparator.comparingLong(each -> each.stalls().longest().lengthNanos()));
+            long trials = own.stream().mapToLong(each -> each.stalls().trials()).sum();
+            sentences.add(worst.entrant().contender().label() + ": STALLED in " + Words.count(trials, "trial")
+                    + (study.isSweep() ? ", at " + Words.count(own.size(), "point") : "")
+                    + ". Longest in trial " + worst.stalls().trial() + " (seed " + worst.stalls().seed() + ")"
+                    + at(worst.entrant()) + ": " + worst.stalls().longest().describe() + ".");
         }
         return sentences;
     }

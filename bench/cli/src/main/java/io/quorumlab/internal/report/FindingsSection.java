@@ -22,6 +22,7 @@ final class FindingsSection {
         List<Block> blocks = new ArrayList<>();
         boolean fine = results.violations() == 0
                 && results.undecided() == 0
+                && results.stalled() == 0
                 && results.run().complete();
         blocks.add(html -> html.element("p", Findings.ofChecks(results), "class", fine ? "fine" : "alarm"));
         if (!Part.in(results).isEmpty()) {

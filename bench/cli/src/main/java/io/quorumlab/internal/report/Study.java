@@ -185,6 +185,7 @@ record Study(String id, String title, Results.Experiment experiment, List<Entran
     private List<Metric> guessHeadline() {
         if (rows().anyMatch(row -> !row.faults().isEmpty())) {
             return List.of(
+                    Metric.SPIKE_RECOVERY_MS,
                     Metric.RECONFIGURATION_MS,
                     Metric.TRANSFER_MS,
                     has(Metric.FAILOVER_MS) ? Metric.FAILOVER_MS : Metric.FAILOVER_ANNOUNCED_MS,

@@ -1,6 +1,7 @@
 package io.quorumlab.internal.report;
 
 import io.quorumlab.internal.check.Violation;
+import io.quorumlab.internal.cluster.Stall;
 import io.quorumlab.internal.cluster.TrialPlan;
 import io.quorumlab.internal.cluster.TrialResult;
 import java.io.IOException;
@@ -81,6 +82,10 @@ public final class TracePage {
         if (violation != null) {
             return Block.alarm("Violation of " + violation.rule() + " at " + Words.plain(violation.atNanos() / 1e6)
                     + " ms: " + violation.evidence());
+        }
+        Stall stall = result.stall();
+        if (stall != null && result.undecided() == null) {
+            return Block.alarm("No check failed, but " + stall.describe() + ".");
         }
         return result.undecided() == null
                 ? html -> html.element("p", "No check failed.", "class", "fine")

@@ -119,6 +119,7 @@ final class Words {
             case CLIENT_MS -> "client latency";
             case RECONFIGURATION_MS -> "reconfiguration time";
             case TRANSFER_MS -> "transfer time";
+            case SPIKE_RECOVERY_MS -> "time to recover from a spike";
             case HANDOVER_MS -> "hand-over time";
             case WAKEUPS -> "wake-ups";
             case OVERLAP_MS -> "overlap of two holders";

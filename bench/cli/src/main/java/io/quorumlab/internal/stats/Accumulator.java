@@ -2,6 +2,7 @@ package io.quorumlab.internal.stats;
 
 import io.quorumlab.internal.check.Violation;
 import io.quorumlab.internal.cluster.Metric;
+import io.quorumlab.internal.cluster.Stall;
 import io.quorumlab.internal.cluster.Timeline;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Folds the trials of one row. Its memory doesn't grow with their number. */
 final class Accumulator {
@@ -31,6 +33,7 @@ final class Accumulator {
     private long trials;
     private long violations;
     private long undecided;
+    private Row.@Nullable Stalls stalls;
     private long traceHash;
 
     Accumulator(RowKey key, Row.Conditions conditions) {
@@ -49,6 +52,7 @@ final class Accumulator {
         digest.marks().forEach((name, count) -> marks.merge(name, count, Long::sum));
         digest.messages().forEach((kind, count) -> messages.merge(kind, count, Long::sum));
         addIncident(digest);
+        addStall(digest);
         addEffects(digest.timeline());
         addCourse(digest.timeline());
     }
@@ -74,6 +78,7 @@ final class Accumulator {
                 trials,
                 violations,
                 undecided,
+                stalls,
                 HexFormat.of().toHexDigits(traceHash),
                 summaries,
                 conditions,
@@ -93,6 +98,14 @@ final class Accumulator {
         }
         if (reason != null && undecided++ < INCIDENTS_KEPT) {
             incidents.add(new Row.Incident(digest.trial(), digest.seed(), null, reason));
+        }
+    }
+
+    private void addStall(Digest digest) {
+        Stall stall = digest.stall();
+        if (stall != null) {
+            Row.Stalls own = new Row.Stalls(1, digest.trial(), digest.seed(), stall);
+            stalls = stalls == null ? own : stalls.and(own);
         }
     }
 

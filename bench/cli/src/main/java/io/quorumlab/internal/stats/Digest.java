@@ -3,6 +3,7 @@ package io.quorumlab.internal.stats;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.quorumlab.internal.check.Violation;
 import io.quorumlab.internal.cluster.Metric;
+import io.quorumlab.internal.cluster.Stall;
 import io.quorumlab.internal.cluster.Timeline;
 import io.quorumlab.internal.cluster.TrialResult;
 import java.io.IOException;
@@ -26,6 +27,7 @@ public record Digest(
         SortedMap<Metric, Values> metrics,
         @MayBeNull @Nullable Violation violation,
         @MayBeNull @Nullable String undecided,
+        @MayBeNull @Nullable Stall stall,
         long traceHash,
         long elapsedNanos,
         SortedMap<String, Long> marks,
@@ -48,6 +50,7 @@ public record Digest(
                 metrics,
                 result.violation(),
                 result.undecided(),
+                result.stall(),
                 result.traceHash(),
                 result.elapsedNanos(),
                 result.marks(),

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.quorumlab.internal.cluster.Metric;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * The content of {@code results.json}: all that reports and comparisons between runs need.
@@ -85,6 +86,15 @@ public record Results(
     /** Trials in which a check failed. */
     public long violations() {
         return results.stream().mapToLong(Row::violations).sum();
+    }
+
+    /** Trials in which a healthy quorum stopped serving. */
+    public long stalled() {
+        return results.stream()
+                .map(Row::stalls)
+                .filter(Objects::nonNull)
+                .mapToLong(Row.Stalls::trials)
+                .sum();
     }
 
     /** Trials in which a check could not be finished. */

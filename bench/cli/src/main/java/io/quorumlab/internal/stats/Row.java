@@ -3,6 +3,7 @@ package io.quorumlab.internal.stats;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.quorumlab.api.ReadMode;
 import io.quorumlab.internal.cluster.Metric;
+import io.quorumlab.internal.cluster.Stall;
 import io.quorumlab.internal.cluster.Timeline;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param violations trials in which a check failed
  * @param undecided trials in which a check could not be finished
+ * @param stalls null if no trial had one
  * @param traceHash of the trace hashes of all trials, in order
  * @param metrics by {@link Metric#key}
  * @param detail by the same keys
@@ -34,6 +36,7 @@ public record Row(
         long trials,
         long violations,
         long undecided,
+        @MayBeNull @Nullable Stalls stalls,
         String traceHash,
         Map<String, Summary> metrics,
         Conditions conditions,
@@ -83,6 +86,19 @@ public record Row(
             long trial, long seed, @MayBeNull @Nullable String rule, String evidence) {}
 
     /**
+     * The trials in which a healthy quorum stopped serving.
+     *
+     * @param trials how many
+     * @param trial with {@code seed}, the one that had the {@code longest}
+     */
+    public record Stalls(long trials, long trial, long seed, Stall longest) {
+        Stalls and(Stalls later) {
+            Stalls worse = later.longest.lengthNanos() > longest.lengthNanos() ? later : this;
+            return new Stalls(trials + later.trials, worse.trial, worse.seed, worse.longest);
+        }
+    }
+
+    /**
      * One step of the fault plan.
      *
      * @param what as it first struck, with roles resolved
@@ -122,6 +138,7 @@ public record Row(
                 trials,
                 violations,
                 undecided,
+                stalls,
                 traceHash,
                 metrics,
                 conditions,

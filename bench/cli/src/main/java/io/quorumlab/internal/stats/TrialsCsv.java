@@ -2,6 +2,7 @@ package io.quorumlab.internal.stats;
 
 import io.quorumlab.internal.check.Violation;
 import io.quorumlab.internal.cluster.Metric;
+import io.quorumlab.internal.cluster.Stall;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -33,6 +34,7 @@ final class TrialsCsv {
         for (Metric metric : Metric.values()) {
             header.addAll(List.of(metric.key(), metric.key() + "_n", metric.key() + "_censored"));
         }
+        header.add("stall_ms");
         out.write(Csv.line(header));
     }
 
@@ -55,6 +57,8 @@ final class TrialsCsv {
             cells.add(values == null ? "" : Long.toString(values.n()));
             cells.add(values == null ? "" : Long.toString(values.censored()));
         }
+        Stall stall = digest.stall();
+        cells.add(stall == null ? "" : plain(stall.lengthNanos() / 1e6));
         out.write(Csv.line(cells));
     }
 

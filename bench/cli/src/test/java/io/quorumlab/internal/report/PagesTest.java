@@ -148,6 +148,7 @@ class PagesTest {
                         bare.metrics(),
                         bare.violation(),
                         null,
+                        null,
                         0,
                         0,
                         bare.marks(),
@@ -230,6 +231,6 @@ class PagesTest {
                 List.of(new Timeline.Leader(0, 1, 1)),
                 List.of(new Timeline.Struck(100 * MS, 0, NAME)));
         return new TrialResult(
-                metrics, new Violation(NAME, 0, NAME), null, 0, 0, counts, counts, timeline, null, List.of());
+                metrics, new Violation(NAME, 0, NAME), null, null, 0, 0, counts, counts, timeline, null, List.of());
     }
 }

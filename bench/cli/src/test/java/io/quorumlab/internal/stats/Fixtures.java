@@ -37,6 +37,7 @@ public final class Fixtures {
                 new TreeMap<>(Map.of(metric, samples)),
                 violation,
                 null,
+                null,
                 Arrays.hashCode(values),
                 1_000_000_000,
                 new TreeMap<>(),

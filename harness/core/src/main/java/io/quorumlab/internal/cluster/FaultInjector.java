@@ -20,6 +20,7 @@ final class FaultInjector {
     private final Stage stage;
     private final Load load;
     private final FailoverMeter failovers;
+    private final StallMeter stalls;
     private final Consumer<String> announce;
     private final NodeFaults nodes;
     private final LinkFaults links;
@@ -28,10 +29,11 @@ final class FaultInjector {
 
     private record Armed(int position, Trigger trigger, Rng random, Runnable onOver) {}
 
-    FaultInjector(Stage stage, Load load, Operator operator, FailoverMeter failovers, Consumer<String> announce) {
+    FaultInjector(Stage stage, Load load, Operator operator, FailoverMeter failovers, StallMeter stalls, Consumer<String> announce) {
         this.stage = stage;
         this.load = load;
         this.failovers = failovers;
+        this.stalls = stalls;
         this.announce = announce;
         this.nodes = new NodeFaults(stage, operator);
         this.links = new LinkFaults(stage, this::apply);
@@ -99,6 +101,7 @@ final class FaultInjector {
 
     private void record(int position, Effect effect) {
         struck.add(new Timeline.Struck(stage.clock().now(), position, effect.what()));
+        stalls.beforeFault();
         apply(effect);
     }
 

@@ -97,7 +97,7 @@ final class LinkFaults {
             }
             set(List.of(new Span(isAll ? everyone : nodes, everyone)), true, false);
             if (isAll) {
-                stage.machines().setUnreliable(new Fault.Unreliable(0, 0, 0));
+                roster.setUnreliable(new Fault.Unreliable(0, 0, 0));
             }
         };
         return nodes == 0
@@ -120,7 +120,7 @@ final class LinkFaults {
                 100 * chances.duplicate(),
                 100 * chances.reorder());
         return Optional.of(new Effect(
-                what, () -> stage.machines().setUnreliable(chances), () -> unreliable(new Fault.Unreliable(0, 0, 0))));
+                what, () -> roster.setUnreliable(chances), () -> unreliable(new Fault.Unreliable(0, 0, 0))));
     }
 
     private Optional<Effect> cut(String what, List<Span> spans, boolean bothWays) {

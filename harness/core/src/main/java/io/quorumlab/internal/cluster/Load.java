@@ -27,6 +27,8 @@ final class Load {
     private final @Nullable KvWitness witness;
     private final List<Client> clients = new ArrayList<>();
     private final List<Fault.Spike> spikes = new ArrayList<>();
+    private final SpikeMeter recoveries;
+    private @Nullable Observer observer;
     private double factor = 1;
     private long nextArrivalNanos;
 
@@ -38,6 +40,13 @@ final class Load {
     private long acknowledged;
     private int unopenedSessions;
 
+    /** Is told of each read and write of the workload. */
+    interface Observer {
+        void sent(boolean isWrite, int bytes);
+
+        void ended(boolean isWrite, long tookNanos, boolean isAnswered);
+    }
+
     Load(Venue venue) {
         this.venue = venue;
         this.workload = venue.spec().workload();
@@ -45,6 +54,7 @@ final class Load {
                 venue.plan().application().operations(workload, venue.random().fork("operations", 0));
         this.arrivals = venue.random().fork("arrivals", 0);
         this.meter = new ClientMeter(venue);
+        this.recoveries = new SpikeMeter(venue);
         this.witness = venue.plan().application().name().equals(WorkloadSpec.KEY_VALUE) ? new KvWitness(venue) : null;
     }
 
@@ -96,13 +106,25 @@ final class Load {
         }
     }
 
+    void setObserver(Observer newObserver) {
+        observer = newObserver;
+    }
+
+    boolean isSpiking() {
+        return !spikes.isEmpty();
+    }
+
     void beginSpike(Fault.Spike spike) {
+        recoveries.interrupt();
         spikes.add(spike);
         rescale();
     }
 
     void endSpike(Fault.Spike spike) {
         spikes.remove(spike);
+        if (!isSpiking()) {
+            recoveries.begin();
+        }
         rescale();
     }
 
@@ -148,6 +170,7 @@ final class Load {
     void finish() {
         if (isOffered()) {
             meter.finish(hasWrites());
+            recoveries.interrupt();
         }
         if (witness != null) {
             witness.finish();
@@ -193,18 +216,14 @@ final class Load {
     private void begin(long dueNanos) {
         Client client = clients.get((int) (begun++ % clients.size()));
         meter.scheduled(dueNanos);
+        recoveries.scheduled(dueNanos);
         Application.Operation operation = operations.get();
         if (operation instanceof Application.Command command) {
             write(client, command.command(), dueNanos);
         } else if (operation instanceof Application.Query query) {
-            read(
-                    client,
-                    query.query(),
-                    workload.readMode(),
-                    workload.giveUpNanos(),
-                    outcome -> end(dueNanos, false, outcome));
+            query(client, query.query(), outcome -> end(dueNanos, false, outcome));
         } else if (operation instanceof Application.QueryThenCommand both) {
-            read(client, both.query(), workload.readMode(), workload.giveUpNanos(), outcome -> {
+            query(client, both.query(), outcome -> {
                 if (outcome instanceof Outcome.Done) {
                     write(client, both.command(), dueNanos);
                 } else {
@@ -215,7 +234,24 @@ final class Load {
     }
 
     private void write(Client client, Bytes command, long dueNanos) {
-        submit(client, command, workload.giveUpNanos(), outcome -> end(dueNanos, true, outcome));
+        submit(client, command, workload.giveUpNanos(), observed(true, command, outcome -> end(dueNanos, true, outcome)));
+    }
+
+    private void query(Client client, Bytes query, Consumer<Outcome> callback) {
+        read(client, query, workload.readMode(), workload.giveUpNanos(), observed(false, query, callback));
+    }
+
+    private Consumer<Outcome> observed(boolean isWrite, Bytes operation, Consumer<Outcome> callback) {
+        Observer told = observer;
+        if (told == null) {
+            return callback;
+        }
+        long sentNanos = venue.clock().now();
+        told.sent(isWrite, operation.length());
+        return outcome -> {
+            told.ended(isWrite, venue.clock().now() - sentNanos, outcome instanceof Outcome.Done);
+            callback.accept(outcome);
+        };
     }
 
     private Consumer<Outcome> witnessed(Bytes operation) {
@@ -224,8 +260,10 @@ final class Load {
 
     private void end(long dueNanos, boolean isWrite, Outcome outcome) {
         ended++;
-        if (outcome instanceof Outcome.Done done
-                && !(isWrite && venue.plan().application().isRefusal(done.result()))) {
+        boolean isServed = outcome instanceof Outcome.Done done
+                && !(isWrite && venue.plan().application().isRefusal(done.result()));
+        recoveries.ended(dueNanos, isServed);
+        if (isServed) {
             acknowledged++;
             meter.acknowledged(dueNanos, isWrite);
         }

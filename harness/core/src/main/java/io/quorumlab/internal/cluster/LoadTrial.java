@@ -101,6 +101,7 @@ public final class LoadTrial {
                 venue.measurements().all(),
                 violation,
                 undecided,
+                null,
                 0,
                 finishNanos - bootNanos,
                 new TreeMap<>(),

@@ -15,7 +15,10 @@ public enum Metric {
     FAILOVER_BYTES("bytes", "Sent between nodes from the leader's fault until a new leader commits a command."),
     FAILOVER_ELECTION_BYTES("bytes", "The part of those that was sent before the new leader led."),
     FAILOVER_RECOVERY_BYTES("bytes", "The part that was sent from then on."),
-    GAP_MS("ms", "The longest time in a trial, its tail included, with no write acknowledged to any client."),
+    GAP_MS(
+            "ms",
+            "The longest time in a trial, its tail included, with no write acknowledged to any client."
+                    + " Time in which no write was waiting counts too, so a low rate of writes lengthens it."),
     COMMIT_MS("ms", "A command reaches the leader until it is committed there."),
     READ_MS("ms", "A read reaches the node that serves it until it is answered there."),
     CLIENT_MS("ms", "An operation's scheduled send until its reply, retries included."),
@@ -34,7 +37,8 @@ public enum Metric {
     OVERLAP_MS("ms", "The time in a trial for which two services had been elected and not told otherwise."),
     STALE_WRITES_ACCEPTED(
             "count", "Writes that a resource without fencing took from a holder after one from its successor."),
-    STALE_WRITES_REFUSED("count", "Those of the same writes that a resource which checks fencing tokens refused.");
+    STALE_WRITES_REFUSED("count", "Those of the same writes that a resource which checks fencing tokens refused."),
+    SPIKE_RECOVERY_MS("ms", "The end of a spike of load until operations have stopped missing their deadline.");
 
     private final String unit;
     private final String meaning;

@@ -11,12 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns faults on nodes into {@link Effect}s. Each is empty if it would touch no node. */
 final class NodeFaults {
-    private final Stage stage;
     private final Roster roster;
     private final Operator operator;
 
     NodeFaults(Stage stage, Operator operator) {
-        this.stage = stage;
         this.roster = stage.roster();
         this.operator = operator;
     }
@@ -44,12 +42,12 @@ final class NodeFaults {
                 ? "restore the disk of"
                 : "add " + TrialClock.millis(extraNanos) + " ms to each sync of";
         return each(
-                verb, nodes, node -> stage.machines().setExtraSyncNanos(node, extraNanos), () -> slowDisk(nodes, 0));
+                verb, nodes, node -> roster.setExtraSyncNanos(node, extraNanos), () -> slowDisk(nodes, 0));
     }
 
     Optional<Effect> clockRate(long nodes, double rate) {
         String verb = String.format(Locale.ROOT, "set the clock rate to %.3f on", rate);
-        return each(verb, nodes, node -> stage.machines().setClockRate(node, rate), () -> clockRate(nodes, 1));
+        return each(verb, nodes, node -> roster.setClockRate(node, rate), () -> clockRate(nodes, 1));
     }
 
     Optional<Effect> transfer(long targets) {

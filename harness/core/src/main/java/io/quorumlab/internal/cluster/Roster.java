@@ -3,12 +3,14 @@ package io.quorumlab.internal.cluster;
 import io.quorumlab.api.Membership;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.StateMachine;
+import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.node.NodeObserver;
 import io.quorumlab.internal.storage.LogOp;
 import io.quorumlab.spi.Configuration;
 import io.quorumlab.spi.Entry;
 import io.quorumlab.spi.LogView;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntConsumer;
@@ -22,12 +24,15 @@ final class Roster {
     private final IntConsumer onStop;
     private final @Nullable Life[] lives = new Life[Nodes.SLOTS];
     private final long[] cutFrom = new long[Nodes.SLOTS];
+    private final long[] extraSyncNanos = new long[Nodes.SLOTS];
+    private final double[] clockRates = new double[Nodes.SLOTS];
     private final List<Membership> everWritten = new ArrayList<>();
     private Configuration committed;
     private long commitIndex;
     private long started;
     private long running;
     private long paused;
+    private double dropChance;
 
     Roster(Machines machines, Membership founding, IntFunction<Boot> boots, IntConsumer onStop) {
         this.onStop = onStop;
@@ -35,6 +40,7 @@ final class Roster {
         this.boots = boots;
         this.committed = new Configuration(0, founding);
         everWritten.add(founding);
+        Arrays.fill(clockRates, 1);
     }
 
     /** The observer for the life of {@code node} that is now starting. */
@@ -74,6 +80,33 @@ final class Roster {
         }
     }
 
+    void setExtraSyncNanos(int node, long nanos) {
+        extraSyncNanos[node] = nanos;
+        machines.setExtraSyncNanos(node, nanos);
+    }
+
+    void setClockRate(int node, double rate) {
+        clockRates[node] = rate;
+        machines.setClockRate(node, rate);
+    }
+
+    void setUnreliable(Fault.Unreliable chances) {
+        dropChance = chances.drop();
+        machines.setUnreliable(chances);
+    }
+
+    long extraSyncNanos(int node) {
+        return extraSyncNanos[node];
+    }
+
+    double clockRate(int node) {
+        return clockRates[node];
+    }
+
+    double dropChance() {
+        return dropChance;
+    }
+
     boolean isCut(int from, int to) {
         return Nodes.contains(cutFrom[from], to);
     }
@@ -84,6 +117,16 @@ final class Roster {
 
     long running() {
         return running;
+    }
+
+    /** The running nodes that have read their folders, which takes a real process a while. */
+    long recovered() {
+        long recovered = 0;
+        for (int node = Nodes.first(running); node != Nodes.NONE; node = Nodes.next(running, node)) {
+            Life life = lives[node];
+            recovered |= life == null || life.log == null ? 0 : Nodes.of(node);
+        }
+        return recovered;
     }
 
     long paused() {

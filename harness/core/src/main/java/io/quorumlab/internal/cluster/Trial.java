@@ -35,6 +35,7 @@ public final class Trial {
     private final ElectionMeter elections;
     private final FailoverMeter failovers;
     private final CostMeter costs;
+    private final StallMeter stalls;
     private final FaultInjector faults;
     private final Cycles cycles;
     private final @Nullable Tracer tracer;
@@ -44,6 +45,7 @@ public final class Trial {
     private boolean isFinished;
     private @Nullable Violation violation;
     private @Nullable String undecided;
+    private @Nullable Stall stall;
 
     /**
      * Sets a trial up.
@@ -76,7 +78,8 @@ public final class Trial {
         this.elections = new ElectionMeter(stage, () -> reached(TrialSpec.Until.FIRST_LEADER));
         this.failovers = new FailoverMeter(stage, load.hasWrites(), this::reached);
         this.costs = new CostMeter(stage, load::applied);
-        this.faults = new FaultInjector(stage, load, operator, failovers, this::announce);
+        this.stalls = new StallMeter(stage, load, isVirtual);
+        this.faults = new FaultInjector(stage, load, operator, failovers, stalls, this::announce);
         this.cycles = new Cycles(stage, faults, load, this::end);
     }
 
@@ -118,6 +121,7 @@ public final class Trial {
                 stage.measurements().all(),
                 violation,
                 undecided,
+                stall,
                 costs.traceHash(),
                 finishNanos - bootNanos,
                 costs.marks(),
@@ -187,6 +191,7 @@ public final class Trial {
         } else {
             faults.start();
         }
+        stalls.start();
         load.start();
         if (cast != null) {
             cast.actors().start();
@@ -240,6 +245,7 @@ public final class Trial {
             operator.finish();
             costs.finish(load.hasWrites());
             load.finish();
+            stall = stalls.finish();
             if (cast != null) {
                 cast.actors().finish();
             }

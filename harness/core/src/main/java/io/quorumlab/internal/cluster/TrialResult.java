@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param metrics those that apply to it
  * @param violation the first failed check, which ended it
  * @param undecided why a check could not be finished, if one could not
+ * @param stall the longest, if there was one
  * @param traceHash of every message, commit and fault with its time; on the simulator a seed always gives the same
  * @param elapsedNanos on the runtime's clock, from the first boot
  * @param marks how often each was reached, on all nodes together
@@ -23,6 +24,7 @@ public record TrialResult(
         SortedMap<Metric, Samples> metrics,
         @Nullable Violation violation,
         @Nullable String undecided,
+        @Nullable Stall stall,
         long traceHash,
         long elapsedNanos,
         SortedMap<String, Long> marks,

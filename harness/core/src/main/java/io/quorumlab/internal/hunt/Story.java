@@ -3,6 +3,7 @@ package io.quorumlab.internal.hunt;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.ReadMode;
 import io.quorumlab.internal.check.Violation;
+import io.quorumlab.internal.cluster.Stall;
 import io.quorumlab.internal.cluster.TraceEvent;
 import io.quorumlab.internal.cluster.TrialPlan;
 import io.quorumlab.internal.cluster.TrialResult;
@@ -56,6 +57,10 @@ public final class Story {
             return "Check failed: " + violation.rule() + ", at "
                     + seconds(violation.atNanos()).strip() + "\n"
                     + violation.evidence().indent(2).stripTrailing();
+        }
+        Stall stall = result.stall();
+        if (stall != null && result.undecided() == null) {
+            return "Every check passed, but " + stall.describe() + ".";
         }
         return result.undecided() == null ? "Every check passed." : "Undecided: " + result.undecided();
     }

@@ -36,6 +36,16 @@ public record NetworkSpec(Delays delays, double loss, long bitsPerSecond) {
         return nanos;
     }
 
+    /** The time in retransmissions that no more than one message in a million exceeds. */
+    public long longestRetransmissionNanos() {
+        long timeout = MIN_RETRANSMIT_NANOS + 2 * delays.maxNanos();
+        long nanos = 0;
+        for (int tries = 0; StrictMath.pow(loss, tries + 1) > 1e-6; tries++) {
+            nanos += timeout << Math.min(tries, 6);
+        }
+        return nanos;
+    }
+
     /** How long a frame occupies its link. */
     public long wireNanos(int bytes) {
         return bitsPerSecond == 0 ? 0 : bytes * 8_000_000_000L / bitsPerSecond;
