@@ -31,6 +31,10 @@ class BuiltInEffectsTest {
     private static final ExperimentReader READER =
             new ExperimentReader(Catalog.discover(BuiltInEffectsTest.class.getClassLoader()));
 
+    /** These are about the networks on which some protocol is not live. */
+    private static final List<String> STALLING =
+            List.of("atlas", "partition-quorum-loss", "partition-constrained-election", "overload");
+
     /** The last point of a sweep is its harshest. */
     @ParameterizedTest
     @MethodSource("io.quorumlab.internal.experiment.BuiltInsTest#names")
@@ -51,6 +55,9 @@ class BuiltInEffectsTest {
                                 .distinct())
                         .as(cell.describe())
                         .hasSize(cell.spec().faults().size());
+                if (!STALLING.contains(name)) {
+                    assertThat(result.stall()).as(cell.describe()).isNull();
+                }
             }
         }
     }

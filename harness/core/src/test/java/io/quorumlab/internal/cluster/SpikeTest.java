@@ -10,9 +10,12 @@ import org.junit.jupiter.api.Test;
 
 class SpikeTest {
     private static TrialResult run(String load, String faults) {
+        return run("duration: 4s, workload: {" + load + "}, faults: [" + faults + "]");
+    }
+
+    private static TrialResult run(String settings) {
         FixedLeader protocol = new FixedLeader();
-        String text = "{nodes: 1, leader: n1, duration: 4s, network: {delay: 5ms}, disk: {sync: 0}, workload: {" + load
-                + "}, faults: [" + faults + "]}";
+        String text = "{nodes: 1, leader: n1, network: {delay: 5ms}, disk: {sync: 0}, " + settings + "}";
         TrialResult result = new Simulator().run(TrialPlan.of(protocol, SpecReader.parse(text, protocol), 7));
         assertThat(result.violation()).isNull();
         return result;
@@ -47,6 +50,24 @@ class SpikeTest {
         for (int second = 0; second < outstanding.length; second++) {
             assertThat(servedInSecond(result, second)).isCloseTo(100 * outstanding[second], withinPercentage(3));
         }
+    }
+
+    /** The node takes 1 ms for each request, so a second of 3,000 leaves work that takes it seconds. */
+    @Test
+    void recoveryLastsUntilTheBacklogIsGoneAndIsCensoredIfItNeverIs() {
+        assertThat(recovery("rate: 100", 2).values()).containsExactly(0);
+        assertThat(recovery("rate: 100", 30).values()[0]).isBetween(2000.0, 4000.0);
+
+        Samples never = recovery("rate: 900", 3);
+        assertThat(never.count()).isZero();
+        assertThat(never.censored()).isEqualTo(1);
+    }
+
+    private static Samples recovery(String rate, int factor) {
+        return run("duration: 8s, cpu: {per-message: 1ms}, workload: {deadline: 200ms, retry-after: 1min, " + rate
+                        + "}, faults: [{at: 1s, for: 1s, spike: " + factor + "}]")
+                .metrics()
+                .get(Metric.SPIKE_RECOVERY_MS);
     }
 
     @Test
