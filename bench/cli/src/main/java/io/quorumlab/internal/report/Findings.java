@@ -97,11 +97,13 @@ final class Findings {
         List<String> sentences = new ArrayList<>();
         for (List<Stalled> own : Study.grouped(all, each -> each.entrant().contender())) {
             Stalled worst = Collections.max(
-                    own, Comparator.comparingLong(each -> each.stalls().longest().lengthNanos()));
+                    own,
+                    Comparator.comparingLong(each -> each.stalls().longest().lengthNanos()));
             long trials = own.stream().mapToLong(each -> each.stalls().trials()).sum();
             sentences.add(worst.entrant().contender().label() + ": STALLED in " + Words.count(trials, "trial")
                     + (study.isSweep() ? ", at " + Words.count(own.size(), "point") : "")
-                    + ". Longest in trial " + worst.stalls().trial() + " (seed " + worst.stalls().seed() + ")"
+                    + ". Longest in trial " + worst.stalls().trial() + " (seed "
+                    + worst.stalls().seed() + ")"
                     + at(worst.entrant()) + ": " + worst.stalls().longest().describe() + ".");
         }
         return sentences;

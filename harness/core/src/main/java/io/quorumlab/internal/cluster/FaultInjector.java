@@ -29,7 +29,13 @@ final class FaultInjector {
 
     private record Armed(int position, Trigger trigger, Rng random, Runnable onOver) {}
 
-    FaultInjector(Stage stage, Load load, Operator operator, FailoverMeter failovers, StallMeter stalls, Consumer<String> announce) {
+    FaultInjector(
+            Stage stage,
+            Load load,
+            Operator operator,
+            FailoverMeter failovers,
+            StallMeter stalls,
+            Consumer<String> announce) {
         this.stage = stage;
         this.load = load;
         this.failovers = failovers;

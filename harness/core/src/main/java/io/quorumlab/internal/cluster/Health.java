@@ -48,7 +48,7 @@ final class Health {
         return stage.commitNanos()
                 + extraSyncNanos()
                 + spec.network().wireNanos(bytes)
-                + 2 * Nodes.count(roster.started()) * spec.messageCostNanos();
+                + 2L * Nodes.count(roster.started()) * spec.messageCostNanos();
     }
 
     /** How long this many commands, all waiting at once, can hold up the first answer. */

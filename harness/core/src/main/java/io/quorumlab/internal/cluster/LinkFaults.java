@@ -119,8 +119,8 @@ final class LinkFaults {
                 100 * chances.drop(),
                 100 * chances.duplicate(),
                 100 * chances.reorder());
-        return Optional.of(new Effect(
-                what, () -> roster.setUnreliable(chances), () -> unreliable(new Fault.Unreliable(0, 0, 0))));
+        return Optional.of(
+                new Effect(what, () -> roster.setUnreliable(chances), () -> unreliable(new Fault.Unreliable(0, 0, 0))));
     }
 
     private Optional<Effect> cut(String what, List<Span> spans, boolean bothWays) {

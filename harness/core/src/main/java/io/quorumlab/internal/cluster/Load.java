@@ -234,7 +234,11 @@ final class Load {
     }
 
     private void write(Client client, Bytes command, long dueNanos) {
-        submit(client, command, workload.giveUpNanos(), observed(true, command, outcome -> end(dueNanos, true, outcome)));
+        submit(
+                client,
+                command,
+                workload.giveUpNanos(),
+                observed(true, command, outcome -> end(dueNanos, true, outcome)));
     }
 
     private void query(Client client, Bytes query, Consumer<Outcome> callback) {

@@ -41,8 +41,7 @@ final class NodeFaults {
         String verb = extraNanos == 0
                 ? "restore the disk of"
                 : "add " + TrialClock.millis(extraNanos) + " ms to each sync of";
-        return each(
-                verb, nodes, node -> roster.setExtraSyncNanos(node, extraNanos), () -> slowDisk(nodes, 0));
+        return each(verb, nodes, node -> roster.setExtraSyncNanos(node, extraNanos), () -> slowDisk(nodes, 0));
     }
 
     Optional<Effect> clockRate(long nodes, double rate) {

@@ -123,7 +123,8 @@ final class StallMeter implements Load.Observer {
     }
 
     private long patienceNanos(long queued) {
-        long retryNanos = hasHadFault ? (1 + health.failedNodes()) * spec.workload().retryAfterNanos() : 0;
+        long retryNanos =
+                hasHadFault ? (1 + health.failedNodes()) * spec.workload().retryAfterNanos() : 0;
         long explained = ELECTIONS * spec.timing().electionMaxNanos()
                 + COMMITS * health.commitNanos(longestCommandBytes)
                 + health.queueNanos(queued, longestCommandBytes)

@@ -49,7 +49,9 @@ class StallTest {
     void refusedReadsAreAStallWhileWritesFlow() {
         TrialSpec spec = spec("workload: {rate: 20, reads: 50%, read-mode: log}");
         TrialSpec unsupported = spec.toBuilder()
-                .workload(spec.workload().toBuilder().readMode(ReadMode.READ_INDEX).build())
+                .workload(spec.workload().toBuilder()
+                        .readMode(ReadMode.READ_INDEX)
+                        .build())
                 .build();
         assertThat(run(new FixedLeader(), unsupported).stall().describe()).contains("answered no read from 0.");
     }
