@@ -95,6 +95,7 @@ class HistoryFileTest {
                 MAPS.replace("\n", "\r"),
                 "[" + MAPS + " #_{:process 2, :type :ok}]",
                 "[" + JSON + "]",
+                "[" + JSON.replace("[9]", "NaN") + ",]",
                 "\uFEFF[\r\n" + JSON.replace("\n", "") + "]\r\n",
                 JSON.replace(",\n", "\n"),
                 STORED_LOG,
@@ -121,7 +122,9 @@ class HistoryFileTest {
         return List.of(
                 arguments("", 1, "no events"),
                 arguments("; nothing\n[]", 1, "no events"),
-                arguments("name,value\n", 1, "no events"),
+                arguments("name,value\n", 1, "expected EDN"),
+                arguments("\nRun 3\n" + MAPS, 2, "starts with \"Run 3\""),
+                arguments(JSON.replace(": 0", ": \"0\""), 1, "not \"0\""),
                 arguments(INVOKE + "{:process 0, :type :ok", 2, "not valid EDN"),
                 arguments(INVOKE.replace("\n", "\r\n\r\n") + "42", 3, "expected an event"),
                 arguments("[" + INVOKE + OK, 2, "closing ]"),

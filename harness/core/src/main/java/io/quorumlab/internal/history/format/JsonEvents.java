@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
@@ -15,6 +16,8 @@ import java.util.Map;
 /** Events as JSON objects, in one array as elle-cli takes them, or bare. */
 final class JsonEvents {
     private static final JsonFactory JSON = JsonFactory.builder()
+            // Python writes NaN and Infinity, and a script that prints one event a line leaves a last comma.
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, JsonReadFeature.ALLOW_TRAILING_COMMA)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(EdnParser.MAX_DEPTH)
                     .build())
@@ -61,8 +64,13 @@ final class JsonEvents {
 
     /** JSON has strings where EDN has the keywords {@code :nemesis}, {@code :invoke} and {@code :read}. */
     private static Form value(Field field, Form form) {
-        boolean keyword = field == Field.PROCESS || field == Field.TYPE || field == Field.F;
-        return keyword && form instanceof Form.Text name ? new Form.Atom(":" + name.text()) : form;
+        if (!(form instanceof Form.Text name)) {
+            return form;
+        }
+        boolean keyword = field == Field.TYPE
+                || field == Field.F
+                || (field == Field.PROCESS && List.of("nemesis", "quorumlab").contains(name.text()));
+        return keyword ? new Form.Atom(":" + name.text()) : form;
     }
 
     private static Form form(JsonParser json) throws IOException {

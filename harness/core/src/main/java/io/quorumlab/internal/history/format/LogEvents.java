@@ -38,6 +38,7 @@ final class LogEvents {
 
     private final EventFile.Sink sink;
     private Unprefixed unprefixed = Unprefixed.EVENT_OR_TEXT;
+    private boolean anyEntry;
     private boolean anyEvent;
     private boolean eventsHavePrefixes;
 
@@ -47,8 +48,19 @@ final class LogEvents {
 
     static void read(Source source, EventFile.Sink sink) throws IOException {
         LogEvents log = new LogEvents(sink);
+        if (source.peekPastBlanks() == Source.END_OF_INPUT) {
+            return;
+        }
+        int firstLine = source.line();
+        String first = source.restOfLine();
+        log.readLine(firstLine, first);
         while (source.peekPastBlanks() != Source.END_OF_INPUT) {
             log.readLine(source.line(), source.restOfLine());
+        }
+        if (!log.anyEvent && !log.anyEntry) {
+            throw new MalformedHistoryException(
+                    firstLine,
+                    "expected EDN, JSON or a Jepsen log, but the file starts with " + new Form.Text(first).excerpt());
         }
     }
 
@@ -70,6 +82,7 @@ final class LogEvents {
             if (anyEvent && NEW_TEST.matcher(text).find()) {
                 throw new MalformedHistoryException(line, "a second test starts here; give each its own file");
             }
+            anyEntry = true;
             unprefixed = eventsHavePrefixes || entry.group(1) != null ? Unprefixed.TEXT : Unprefixed.EVENT_OR_TEXT;
         } else if (unprefixed == Unprefixed.EVENT
                 || (unprefixed == Unprefixed.EVENT_OR_TEXT

@@ -78,10 +78,11 @@ final class Source {
     }
 
     static boolean isBlank(int character) {
-        return character == ','
-                || character == BYTE_ORDER_MARK
-                || Character.isWhitespace(character)
-                || Character.isSpaceChar(character);
+        // Nearly every character of a file comes through here, and nearly all are printable ASCII.
+        if (character >= ' ' && character <= '~') {
+            return character == ' ' || character == ',';
+        }
+        return character == BYTE_ORDER_MARK || Character.isWhitespace(character) || Character.isSpaceChar(character);
     }
 
     String restOfLine() throws IOException {
