@@ -111,11 +111,22 @@ final class Connection {
                 ByteBuffer bytes = unflushed.get(i).buffer();
                 buffer.appendInt(bytes.remaining()).appendBytes(bytes.array(), bytes.arrayOffset(), bytes.remaining());
             }
-            int written = unflushedBytes + WRITE_OVERHEAD_BYTES;
-            backlogBytes += WRITE_OVERHEAD_BYTES;
             unflushed.clear();
             unflushedBytes = 0;
-            socket.write(buffer).onComplete(done -> backlogBytes -= written);
+            write(buffer);
+        }
+    }
+
+    /** Sends a range of a frame's bytes at once. No other frame may be sent between its first range and its last. */
+    void sendPart(Bytes whole, int from, int to) {
+        overflowed |= backlogBytes > MAX_BACKLOG_BYTES;
+        flush();
+        if (!closed) {
+            ByteBuffer bytes = whole.buffer();
+            Buffer buffer = from == 0 ? Buffer.buffer().appendInt(whole.length()) : Buffer.buffer();
+            buffer.appendBytes(bytes.array(), bytes.arrayOffset() + from, to - from);
+            backlogBytes += buffer.length();
+            write(buffer);
         }
     }
 
@@ -163,6 +174,12 @@ final class Connection {
             close();
             listener.onBroken(reason);
         }
+    }
+
+    private void write(Buffer buffer) {
+        int written = buffer.length() + WRITE_OVERHEAD_BYTES;
+        backlogBytes += WRITE_OVERHEAD_BYTES;
+        socket.write(buffer).onComplete(done -> backlogBytes -= written);
     }
 
     private void read(Buffer buffer) {

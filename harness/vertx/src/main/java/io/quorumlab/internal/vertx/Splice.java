@@ -9,6 +9,9 @@ import io.quorumlab.spi.Settings;
 import io.vertx.core.Future;
 import io.vertx.core.net.NetSocket;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class Splice {
     /** More than this in flight in one direction breaks the connection. */
     private static final long MAX_IN_FLIGHT_BYTES = 64L << 20;
+
+    /** A frame that takes longer than this on the wire is let through in parts, so its receiver sees it arriving. */
+    private static final long PART_NANOS = 2_000_000;
 
     private final Relay relay;
     private final Hello hello;
@@ -27,8 +33,13 @@ final class Splice {
     /** Whether it has stopped carrying frames without both ends being told. */
     private boolean isLost;
 
-    /** A frame on its way, or with none the news that the sender has closed. */
-    private record InFlight(long arrival, @Nullable Bytes frame) {}
+    /**
+     * A frame on its way, or with none the news that the sender has closed.
+     *
+     * @param departure when its last byte leaves the sender
+     * @param arrival when that byte arrives, {@code wireNanos} after the first
+     */
+    private record InFlight(long departure, long arrival, long wireNanos, @Nullable Bytes frame) {}
 
     Splice(Relay relay, Hello hello, Connection fromCaller, Rng random) {
         this.relay = relay;
@@ -97,6 +108,8 @@ final class Splice {
             isLost = true;
             End end = endOf(node);
             end.hasNoPower = true;
+            long now = relay.loop().now();
+            end.isMuted |= end.inFlight.removeIf(each -> each.wireNanos() > 0 && each.departure() > now);
             end.pump();
         }
     }
@@ -145,6 +158,12 @@ final class Splice {
         @Nullable
         Connection connection;
 
+        /** How much of a frame has been written to this socket in parts, and the frames that must wait for its end. */
+        int partBytes;
+
+        final List<Bytes> behindPart = new ArrayList<>();
+
+        boolean isPartDue;
         boolean hasShakenHands;
         boolean isClosed;
         boolean isMuted;
@@ -172,8 +191,22 @@ final class Splice {
         }
 
         void write(Bytes frame) {
-            if (connection != null) {
+            if (partBytes > 0) {
+                behindPart.add(frame);
+            } else if (connection != null) {
                 connection.sendNow(frame);
+            }
+        }
+
+        void writePart(Bytes frame, int to) {
+            if (connection != null && to > partBytes) {
+                connection.sendPart(frame, partBytes, to);
+                partBytes = to;
+            }
+            if (partBytes == frame.length()) {
+                partBytes = 0;
+                behindPart.forEach(this::write);
+                behindPart.clear();
             }
         }
 
@@ -220,34 +253,65 @@ final class Splice {
         private void carry(@Nullable Bytes frame) {
             int bytes = frame == null ? 0 : frame.length();
             inFlightBytes += bytes;
-            wireFreeAt = Math.max(wireFreeAt, relay.loop().now())
-                    + relay.spec().network().wireNanos(hello.isClient() ? 0 : bytes);
+            long wireNanos = relay.spec().network().wireNanos(hello.isClient() ? 0 : bytes);
+            wireFreeAt = Math.max(wireFreeAt, relay.loop().now()) + wireNanos;
             long arrival = relay.timer().at(wireFreeAt + drawDelay(), this::pump);
-            inFlight.add(new InFlight(arrival, frame));
+            inFlight.add(new InFlight(wireFreeAt, arrival, wireNanos, frame));
+            if (wireNanos > PART_NANOS) {
+                relay.loop().at(arrival - wireNanos + PART_NANOS, this::pump);
+            }
         }
 
         /** Delivers, in order, what has arrived and is not stalled. */
         void pump() {
             long now = relay.loop().now();
             Connection sink = other().connection;
-            while (sink != null && !inFlight.isEmpty() && inFlight.getFirst().arrival() <= now) {
+            while (sink != null && !inFlight.isEmpty() && hasBegunToArrive(inFlight.getFirst(), now)) {
                 if (now < resumeAt || (relay.isCut(node, peer) && !hello.isClient())) {
                     if (hasNoPower) {
                         discard();
                     }
                     break;
                 }
-                Bytes frame = inFlight.removeFirst().frame();
-                if (frame == null) {
-                    sink.flush();
-                    other().close();
-                } else {
-                    inFlightBytes -= frame.length();
-                    sink.send(frame);
+                if (inFlight.getFirst().arrival() > now) {
+                    deliverPart(inFlight.getFirst(), now);
+                    break;
                 }
+                deliver(inFlight.removeFirst().frame(), sink);
             }
             if (sink != null) {
                 sink.flush();
+            }
+        }
+
+        private static boolean hasBegunToArrive(InFlight next, long now) {
+            return now >= next.arrival() - Math.max(0, next.wireNanos() - PART_NANOS);
+        }
+
+        private void deliver(@Nullable Bytes frame, Connection sink) {
+            if (frame == null) {
+                sink.flush();
+                other().close();
+                return;
+            }
+            inFlightBytes -= frame.length();
+            if (other().partBytes > 0) {
+                other().writePart(frame, frame.length());
+            } else {
+                sink.send(frame);
+            }
+        }
+
+        private void deliverPart(InFlight next, long now) {
+            Bytes frame = Objects.requireNonNull(next.frame());
+            double shareToCome = (double) (next.arrival() - now) / next.wireNanos();
+            other().writePart(frame, frame.length() - (int) Math.ceil(frame.length() * shareToCome));
+            if (!isPartDue) {
+                isPartDue = true;
+                relay.loop().after(PART_NANOS, () -> {
+                    isPartDue = false;
+                    pump();
+                });
             }
         }
 

@@ -79,6 +79,30 @@ class RelayTest {
     }
 
     @Test
+    void theFirstBytesOfALongFrameDoNotWaitForItsLast() throws IOException {
+        // It takes over a minute, which is longer than a read waits.
+        n2.send(Bytes.utf8("x".repeat(8_000_000)));
+
+        assertThat(n1.receiveStart(1000)).isEqualTo(Bytes.utf8("x".repeat(1000)));
+    }
+
+    @Test
+    void keepAlivesAndACutLeaveALongFrameWhole() throws IOException {
+        Bytes start = Bytes.utf8("x".repeat(100));
+        Bytes rest = Bytes.utf8("0123456789".repeat(3000));
+        n2.send(Bytes.utf8(start.asUtf8() + rest.asUtf8()), PING);
+        assertThat(n1.receiveStart(start.length())).isEqualTo(start);
+
+        n2.send(Bytes.EMPTY);
+        tell(() -> relay.setCut(2, 1, true));
+        tell(() -> relay.setCut(2, 1, false));
+        n2.send(Bytes.EMPTY);
+
+        assertThat(n1.read(rest.length())).isEqualTo(rest);
+        assertThat(n1.receive()).isEqualTo(PING);
+    }
+
+    @Test
     void aLostFrameIsLateByARetransmissionAndHoldsUpThoseBehindIt(Vertx vertx) throws IOException {
         // The relay draws from a fixed seed, and loses about 25 of the 500.
         connect(vertx, new NetworkSpec(new NetworkSpec.Uniform(0, 0), 0.05, 0));

@@ -78,7 +78,17 @@ final class Wire implements Closeable {
     /** The next frame that is not empty. */
     Bytes receive() throws IOException {
         int length = in.readInt();
-        return length == 0 ? receive() : Bytes.wrap(in.readNBytes(length));
+        return length == 0 ? receive() : read(length);
+    }
+
+    /** The first bytes of the next frame. */
+    Bytes receiveStart(int bytes) throws IOException {
+        in.readInt();
+        return read(bytes);
+    }
+
+    Bytes read(int bytes) throws IOException {
+        return Bytes.wrap(in.readNBytes(bytes));
     }
 
     /** Whether neither a byte nor the end comes within a twentieth of a second. */
