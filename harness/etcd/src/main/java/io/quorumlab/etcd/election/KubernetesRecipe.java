@@ -10,7 +10,7 @@ import io.quorumlab.etcd.store.Result;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.LongConsumer;
+import java.util.function.ObjLongConsumer;
 
 /** The election of client-go's {@code leaderelection} package. It uses neither the store's leases nor its watches. */
 record KubernetesRecipe(Bytes name, long leaseDurationNanos, long renewDeadlineNanos, long retryPeriodNanos)
@@ -38,7 +38,7 @@ record KubernetesRecipe(Bytes name, long leaseDurationNanos, long renewDeadlineN
 
     @Override
     public Optional<Election.Leader> leader(KeyValue pair) {
-        return LeaseRecord.decode(pair.value())
+        return LeaseRecord.decode(pair)
                 .filter(LeaseRecord::isHeld)
                 .map(held -> new Election.Leader(held.leaseTransitions(), held.value()));
     }
@@ -74,7 +74,7 @@ record KubernetesRecipe(Bytes name, long leaseDurationNanos, long renewDeadlineN
                             talk(),
                             seen,
                             seen.lease().with(proclaimed),
-                            sentAt -> done.run(),
+                            (result, sentAt) -> done.run(),
                             () -> announce(proclaimed, done));
                 } else {
                     end();
@@ -86,7 +86,12 @@ record KubernetesRecipe(Bytes name, long leaseDurationNanos, long renewDeadlineN
         void withdraw(Conversation farewell, Runnable done) {
             read(farewell, done, seen -> {
                 if (isOwn(seen)) {
-                    swap(farewell, seen, seen.lease().released(), sentAt -> done.run(), () -> withdraw(farewell, done));
+                    swap(
+                            farewell,
+                            seen,
+                            seen.lease().released(),
+                            (result, sentAt) -> done.run(),
+                            () -> withdraw(farewell, done));
                 } else {
                     done.run();
                 }
@@ -117,9 +122,10 @@ record KubernetesRecipe(Bytes name, long leaseDurationNanos, long renewDeadlineN
 
         /** A swap that fails may have met an earlier attempt of its own, so the record is read again at once. */
         private void claim(Seen seen, LeaseRecord own) {
-            LongConsumer claimed = sentAt -> {
+            ObjLongConsumer<Result> claimed = (result, sentAt) -> {
                 talk().after(recipe.retryPeriodNanos, this::tryAcquireOrRenew);
-                hold(own.leaseTransitions(), sentAt + recipe.renewDeadlineNanos);
+                long token = seen.revision() == 0 ? result.revision() : own.leaseTransitions();
+                hold(token, sentAt + recipe.renewDeadlineNanos);
             };
             swap(talk(), seen, own, claimed, this::tryAcquireOrRenew);
         }
@@ -134,14 +140,15 @@ record KubernetesRecipe(Bytes name, long leaseDurationNanos, long renewDeadlineN
                     then.accept(new Seen(LeaseRecord.UNUSED, 0));
                 } else {
                     KeyValue pair = found.pairs().get(0);
-                    LeaseRecord.decode(pair.value())
+                    LeaseRecord.decode(pair)
                             .map(lease -> new Seen(lease, pair.modRevision()))
                             .ifPresentOrElse(then, unreadable);
                 }
             });
         }
 
-        private void swap(Conversation talk, Seen seen, LeaseRecord next, LongConsumer swapped, Runnable conflict) {
+        private void swap(
+                Conversation talk, Seen seen, LeaseRecord next, ObjLongConsumer<Result> swapped, Runnable conflict) {
             Command swap = new Command.Txn(
                     List.of(Compare.of(
                             recipe.name, Compare.Target.MOD_REVISION, Compare.Operator.EQUAL, seen.revision())),
@@ -149,7 +156,7 @@ record KubernetesRecipe(Bytes name, long leaseDurationNanos, long renewDeadlineN
                     List.of());
             talk.ask(swap, Result.Branch.class, (result, sentAt) -> {
                 if (result.succeeded()) {
-                    swapped.accept(sentAt);
+                    swapped.accept(result, sentAt);
                 } else {
                     conflict.run();
                 }

@@ -1,6 +1,7 @@
 package io.quorumlab.etcd.election;
 
 import io.quorumlab.api.Bytes;
+import io.quorumlab.etcd.store.KeyValue;
 import io.quorumlab.spi.Decoder;
 import io.quorumlab.spi.Encoder;
 import io.quorumlab.spi.MalformedException;
@@ -11,19 +12,23 @@ import java.util.Optional;
  * changed, which the key's revision tells.
  *
  * @param holderIdentity 0 once it is released
- * @param leaseTransitions the number of terms so far, and so the fencing token
+ * @param leaseTransitions the fencing token, which grows by one with each term
  */
 record LeaseRecord(long holderIdentity, long leaseDurationNanos, long leaseTransitions, Bytes value) {
     static final LeaseRecord UNUSED = new LeaseRecord(0, 0, 0, Bytes.EMPTY);
 
     private static final int FORMAT = 1;
 
-    /** Empty if the bytes are something else. */
-    static Optional<LeaseRecord> decode(Bytes encoded) {
+    /**
+     * Empty if the key holds something else. Terms count from the key's creation revision. Each term takes a revision, so tokens go
+     * on growing even if the record is deleted and made again.
+     */
+    static Optional<LeaseRecord> decode(KeyValue pair) {
         try {
-            Decoder in = new Decoder(encoded);
+            Decoder in = new Decoder(pair.value());
             int format = in.tag();
-            LeaseRecord read = new LeaseRecord(in.number(), in.number(), in.number(), in.bytes());
+            LeaseRecord read =
+                    new LeaseRecord(in.number(), in.number(), Math.max(in.number(), pair.createRevision()), in.bytes());
             in.expectEnd();
             return format == FORMAT ? Optional.of(read) : Optional.empty();
         } catch (MalformedException e) {

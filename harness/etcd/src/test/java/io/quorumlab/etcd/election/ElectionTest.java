@@ -170,6 +170,22 @@ class ElectionTest {
         assertThat(leader.candidate().ended()).isCompleted();
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void tokensGoOnGrowingAfterEveryKeyIsDeleted(Kind kind) {
+        long last = 0;
+        for (int term = 0; term < 6; term++) {
+            Candidate leader = enter(kind, "a").candidate();
+            assertThat(leader.token().orElseThrow()).isGreaterThan(last);
+            last = leader.token().orElseThrow();
+            leader.resign();
+            world.run(1);
+            if (term % 3 == 2) {
+                world.apply(new Command.Delete(EVERYTHING, false));
+            }
+        }
+    }
+
     /** Requests are lost, repeated and overtaken, and candidates resign at any step. */
     @ParameterizedTest
     @EnumSource
