@@ -3,6 +3,7 @@ package io.quorumlab.spi;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.StateMachine;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Supplier;
 
@@ -26,6 +27,23 @@ public interface Application {
     /** Whether a command's result says that there was no room for it. A trial doesn't count such a write as served. */
     default boolean isRefusal(Bytes result) {
         return false;
+    }
+
+    /**
+     * A part of the state, named by {@code prefix}, that one trial can use without touching anyone's data. An application that has
+     * none can't be used in an experiment against a cluster that is already running.
+     */
+    default Optional<Namespace> namespace(Bytes prefix) {
+        return Optional.empty();
+    }
+
+    /** Keeps one trial's operations apart from a cluster's real data. */
+    interface Namespace {
+        /** The command or query that does the same within this namespace. */
+        Bytes confine(Bytes operation);
+
+        /** The commands that remove all that the confined operations may have written. They may run in any order. */
+        List<Bytes> cleanUp();
     }
 
     /** What a client does next. */

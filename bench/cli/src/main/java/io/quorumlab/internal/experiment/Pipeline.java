@@ -22,16 +22,17 @@ final class Pipeline implements AutoCloseable {
     private static final int WAITING_PER_THREAD = 16;
 
     private static final long STOP_CHECK_MILLIS = 100;
-    private static final long CLEANUP_SECONDS = 3;
 
     private final ExecutorService pool;
     private final ArrayDeque<Future<Sequel>> waiting = new ArrayDeque<>();
     private final int threads;
+    private final int cleanUpSeconds;
     private final BooleanSupplier stopped;
 
     /** @param stopped once it holds, {@link #submit} and {@link #drain} throw {@link CancellationException} */
-    Pipeline(int threads, BooleanSupplier stopped) {
+    Pipeline(int threads, int cleanUpSeconds, BooleanSupplier stopped) {
         this.threads = threads;
+        this.cleanUpSeconds = cleanUpSeconds;
         this.stopped = stopped;
         this.pool = Executors.newFixedThreadPool(threads, task -> {
             Thread thread = new Thread(task, "trial");
@@ -62,12 +63,12 @@ final class Pipeline implements AutoCloseable {
         }
     }
 
-    /** Gives a real trial that is cut short a moment to remove its files. */
+    /** Gives a real trial that is cut short time to remove its files, or its keys from a running cluster. */
     @Override
     public void close() {
         pool.shutdownNow();
         try {
-            pool.awaitTermination(CLEANUP_SECONDS, TimeUnit.SECONDS);
+            pool.awaitTermination(cleanUpSeconds, TimeUnit.SECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

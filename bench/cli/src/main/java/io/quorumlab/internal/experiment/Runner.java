@@ -113,7 +113,7 @@ public final class Runner {
 
     /** Cell after cell, so that few rows hold their histograms at a time. */
     private void runVirtual(List<CellRun> runs) throws IOException {
-        try (Pipeline pipeline = new Pipeline(setup.threads(), () -> stopped)) {
+        try (Pipeline pipeline = new Pipeline(setup.threads(), /* cleanUpSeconds= */ 3, () -> stopped)) {
             for (CellRun run : runs) {
                 for (int next = 0; next < run.cell().trials(); next++) {
                     int trial = next;
@@ -138,7 +138,7 @@ public final class Runner {
     private void runReal(List<CellRun> runs) throws IOException {
         int rounds = runs.stream().mapToInt(run -> run.cell().trials()).max().orElse(0);
         Set<String> warm = new HashSet<>();
-        try (Pipeline pipeline = new Pipeline(1, () -> stopped)) {
+        try (Pipeline pipeline = new Pipeline(1, /* cleanUpSeconds= */ 15, () -> stopped)) {
             for (int round = 0; round < rounds; round++) {
                 int trial = round;
                 List<CellRun> due = new ArrayList<>();

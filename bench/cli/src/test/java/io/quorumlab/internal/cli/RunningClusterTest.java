@@ -4,6 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.quorumlab.api.Bytes;
+import io.quorumlab.etcd.store.Command;
+import io.quorumlab.etcd.store.CoordinationStore;
+import io.quorumlab.etcd.store.KeyRange;
+import io.quorumlab.etcd.store.KeyValue;
+import io.quorumlab.etcd.store.Result;
 import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.internal.vertx.FreePorts;
 import io.quorumlab.kv.KvCommand;
@@ -14,10 +19,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** An experiment with the key {@code cluster}. */
 @Timeout(120)
@@ -66,6 +74,44 @@ class RunningClusterTest {
         assertThat(state(store)).isEqualTo(state(untouched));
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theCoordinationStoreIsLeftAsItWasEvenAfterCtrlC(boolean isInterrupted) throws Exception {
+        CoordinationStore store = new CoordinationStore();
+        ClusterMember member =
+                runs("etcd").member(1).firstBoot(true).start(store).await();
+        try {
+            member.submit(new Command.Put(KvApplication.key(0), Bytes.utf8("theirs"), 0).encode())
+                    .await();
+            List<KeyValue> theirs = pairs(store);
+            String duration = isInterrupted ? "duration=1h" : "duration=200ms";
+            try (Daemon run = Daemon.of(
+                    Invocation.process("run", experiment, "--set", duration, "--out", folder.resolve("out")))) {
+                while (isInterrupted && run.isRunning() && store.state().revision() < 50) {
+                    Thread.sleep(10);
+                }
+                assertThat(isInterrupted ? run.stop() : run.awaitExit())
+                        .as(run::output)
+                        .isEqualTo(isInterrupted ? 3 : 0);
+            }
+
+            assertThat(store.state().revision()).isGreaterThan(2);
+            assertThat(pairs(store)).hasSize(1).isEqualTo(theirs);
+        } finally {
+            member.close().await();
+        }
+    }
+
+    @Test
+    void anApplicationWithoutANamespaceIsRefused() throws IOException {
+        runs("election");
+
+        Invocation run = Invocation.of("run", experiment, "--out", folder.resolve("out"));
+
+        assertThat(run.exit()).isEqualTo(2);
+        assertThat(run.err()).contains("the load would change the cluster's own data");
+    }
+
     @Test
     void whatCannotBeDoneToItIsRefused() {
         Invocation run =
@@ -73,6 +119,17 @@ class RunningClusterTest {
 
         assertThat(run.exit()).isEqualTo(2);
         assertThat(run.err()).contains("'faults' can't be applied to a cluster that is already running");
+    }
+
+    private ClusterFile runs(String application) throws IOException {
+        Path path = folder.resolve("cluster.yaml");
+        String text = Files.readString(path).replace("protocol:", "application: " + application + ", protocol:");
+        return ClusterFile.read(Files.writeString(path, text));
+    }
+
+    private static List<KeyValue> pairs(CoordinationStore store) {
+        Command everything = new Command.Range(KeyRange.from(Bytes.EMPTY));
+        return ((Result.Keys) store.state().read(everything, Long.MAX_VALUE)).pairs();
     }
 
     private static byte[] state(KvStore store) throws IOException {

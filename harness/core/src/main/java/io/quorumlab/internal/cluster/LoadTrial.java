@@ -8,7 +8,7 @@ import io.quorumlab.internal.check.Violation;
 import io.quorumlab.internal.client.Client;
 import io.quorumlab.internal.client.ClientLinks;
 import io.quorumlab.internal.history.History;
-import io.quorumlab.internal.spec.WorkloadSpec;
+import io.quorumlab.spi.Application;
 import io.quorumlab.spi.Invariant;
 import io.quorumlab.spi.Rng;
 import java.util.Iterator;
@@ -19,18 +19,19 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A trial of a cluster that someone else runs. It has only clients, so it measures and checks only what they see. On the
- * key-value store it keeps to keys of its own, and deletes them at the end. Used from its scheduler's actions only.
+ * A trial of a cluster that someone else runs. It has only clients, so it measures and checks only what they see. It keeps
+ * to a namespace of its own, and empties that at the end. Used from its scheduler's actions only.
  */
 public final class LoadTrial {
     /** How long the cluster has to open a session, and to delete a key. */
     private static final long PATIENCE_NANOS = 10_000_000_000L;
 
     private static final long POLL_NANOS = 5_000_000;
-    private static final int DELETES_AT_ONCE = 64;
+    private static final int DELETES_AT_ONCE = 1024;
 
     private final Scheduler scheduler;
-    private final OwnKeys keys;
+    private final Application.Namespace namespace;
+    private final Client sweeper;
     private final Remote venue;
     private final Load load;
     private final Runnable onFinished;
@@ -38,33 +39,37 @@ public final class LoadTrial {
     private @Nullable History history;
     private long finishNanos;
     private int deleting;
+    private boolean isSweeping;
+    private boolean hasLeftovers;
 
     /**
      * Sets a trial up.
      *
      * @param nodes the {@link Nodes} set that {@code connect} can reach
-     * @param keyPrefix one that no other key of the cluster has
+     * @param namespace one that holds nothing
      */
     public LoadTrial(
             TrialPlan plan,
             Scheduler scheduler,
             Function<ClientLinks.Inbox, ClientLinks> connect,
             long nodes,
-            String keyPrefix,
+            Application.Namespace namespace,
             Runnable onFinished) {
         this.scheduler = scheduler;
         this.onFinished = onFinished;
         this.bootNanos = scheduler.now();
-        this.keys = new OwnKeys(plan.application(), keyPrefix);
-        boolean isKeyValue = plan.application().name().equals(WorkloadSpec.KEY_VALUE);
+        this.namespace = namespace;
+        this.sweeper =
+                new Client(scheduler, connect, nodes, plan.spec().workload().retryAfterNanos());
+        Application confined = new ConfinedApplication(plan.application(), namespace);
         this.venue = new Remote(
-                isKeyValue ? new TrialPlan(plan.protocol(), keys, plan.spec(), plan.seed(), false) : plan,
+                new TrialPlan(plan.protocol(), confined, plan.spec(), plan.seed(), false),
                 new TrialClock(scheduler, plan.spec().warmupNanos()),
                 new Measurements(),
                 new Rng(plan.seed()),
                 wrap -> new Client(
                         scheduler,
-                        inbox -> wrap.apply(connect.apply(inbox)),
+                        inbox -> wrap.apply(untilSweep(connect.apply(inbox))),
                         nodes,
                         plan.spec().workload().retryAfterNanos()));
         this.load = new Load(venue);
@@ -72,14 +77,28 @@ public final class LoadTrial {
 
     /** The clock starts once a leader has answered. */
     public void start() {
-        Client sweeper = venue.newClient(Nodes.NONE, links -> links);
         load.connect();
-        sweeper.openSession(() -> awaitSessions(sweeper));
+        sweeper.openSession(this::awaitSessions);
         scheduler.after(PATIENCE_NANOS, () -> {
             if (!hasStarted()) {
                 onFinished.run();
             }
         });
+    }
+
+    /** Ends the load, whether or not its time is up, and finishes once the namespace is empty. */
+    public void stop() {
+        if (!hasStarted()) {
+            onFinished.run();
+        } else if (venue.clock().isRunning()) {
+            venue.clock().end();
+            drain();
+        }
+    }
+
+    /** Whether the cluster stopped answering before the namespace was empty. */
+    public boolean hasLeftovers() {
+        return hasLeftovers;
     }
 
     /** If not by the time it has finished, no leader answered, and there is no result. */
@@ -111,24 +130,21 @@ public final class LoadTrial {
                 List.of());
     }
 
-    private void awaitSessions(Client sweeper) {
+    private void awaitSessions() {
         if (load.isReady()) {
             venue.clock().start();
             load.start();
-            venue.clock().at(venue.spec().durationNanos(), () -> {
-                venue.clock().end();
-                drain(sweeper);
-            });
+            venue.clock().at(venue.spec().durationNanos(), this::stop);
         } else {
-            scheduler.after(POLL_NANOS, () -> awaitSessions(sweeper));
+            scheduler.after(POLL_NANOS, this::awaitSessions);
         }
     }
 
-    private void drain(Client sweeper) {
+    private void drain() {
         TrialClock clock = venue.clock();
         if (!load.isIdle()
                 && clock.now() - clock.endNanos() < venue.spec().workload().deadlineNanos()) {
-            scheduler.after(POLL_NANOS, () -> drain(sweeper));
+            scheduler.after(POLL_NANOS, this::drain);
             return;
         }
         finishNanos = scheduler.now();
@@ -137,19 +153,29 @@ public final class LoadTrial {
         KvWitness witness = load.witness();
         // Taken now, or a late read would see the deletes, which are not in it.
         history = witness == null ? null : witness.history();
-        Iterator<Bytes> deletes = keys.deletes().iterator();
+        Iterator<Bytes> deletes = namespace.cleanUp().iterator();
+        isSweeping = true;
         deleting = DELETES_AT_ONCE;
         for (int lane = 0; lane < DELETES_AT_ONCE; lane++) {
-            sweep(sweeper, deletes, true);
+            sweep(deletes);
         }
     }
 
-    private void sweep(Client sweeper, Iterator<Bytes> deletes, boolean isServed) {
-        if (isServed && deletes.hasNext()) {
-            sweeper.submit(
-                    deletes.next(),
-                    PATIENCE_NANOS,
-                    outcome -> sweep(sweeper, deletes, outcome instanceof Outcome.Done));
+    /** A write that is still being retried would bring its key back after the delete. */
+    private ClientLinks untilSweep(ClientLinks links) {
+        return (node, request) -> {
+            if (!isSweeping) {
+                links.send(node, request);
+            }
+        };
+    }
+
+    private void sweep(Iterator<Bytes> deletes) {
+        if (!hasLeftovers && deletes.hasNext()) {
+            sweeper.submit(deletes.next(), PATIENCE_NANOS, outcome -> {
+                hasLeftovers |= !(outcome instanceof Outcome.Done);
+                sweep(deletes);
+            });
         } else if (--deleting == 0) {
             onFinished.run();
         }

@@ -13,6 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The key-value store under a {@link Workload}'s mix. No value is written twice, so a read names the write it saw. */
@@ -30,6 +31,11 @@ public final class KvApplication implements Application {
     @Override
     public Supplier<Operation> operations(Workload workload, Rng random) {
         return new Generator(workload, random);
+    }
+
+    @Override
+    public Optional<Namespace> namespace(Bytes prefix) {
+        return Optional.of(new KvNamespace(prefix));
     }
 
     /** The key numbered {@code rank}, from 0. */

@@ -13,6 +13,7 @@ import io.quorumlab.internal.vertx.ClusterFileReader;
 import io.quorumlab.spi.Application;
 import io.quorumlab.spi.Rng;
 import io.quorumlab.spi.Workload;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The coordination store as what a cluster runs. In an experiment it meets reads and puts. */
@@ -42,5 +43,10 @@ public final class EtcdApplication implements Application {
                     ? new Query(new Range(KeyRange.of(key)).encode())
                     : new Command(new Put(key, value, 0).encode());
         };
+    }
+
+    @Override
+    public Optional<Namespace> namespace(Bytes prefix) {
+        return Optional.of(new EtcdNamespace(prefix));
     }
 }

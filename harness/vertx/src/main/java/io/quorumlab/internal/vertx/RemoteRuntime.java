@@ -1,5 +1,6 @@
 package io.quorumlab.internal.vertx;
 
+import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.client.ClientLinks;
 import io.quorumlab.internal.cluster.LoadTrial;
@@ -7,6 +8,7 @@ import io.quorumlab.internal.cluster.TrialPlan;
 import io.quorumlab.internal.cluster.TrialResult;
 import io.quorumlab.internal.cluster.TrialRuntime;
 import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.spi.Application;
 import io.quorumlab.vertx.ClusterFile;
 import io.quorumlab.vertx.Tls;
 import io.vertx.core.Context;
@@ -23,9 +25,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Offers a trial's load to a cluster that is already running. It starts, stops and sees no node. */
 public final class RemoteRuntime implements TrialRuntime {
+    private static final Logger LOG = LoggerFactory.getLogger(RemoteRuntime.class);
+    private static final String ROOT = "quorumlab/";
+
     private final ClusterFile cluster;
 
     public RemoteRuntime(ClusterFile cluster) {
@@ -60,6 +67,10 @@ public final class RemoteRuntime implements TrialRuntime {
             throw new IllegalArgumentException(
                     "the cluster's application is " + cluster.application().name());
         }
+        if (cluster.application().namespace(Bytes.utf8(ROOT)).isEmpty()) {
+            throw new IllegalArgumentException("the load would change the cluster's own data, as the application "
+                    + cluster.application().name() + " doesn't implement Application.namespace");
+        }
     }
 
     @Override
@@ -68,13 +79,11 @@ public final class RemoteRuntime implements TrialRuntime {
         Vertx vertx = Vertx.vertx(Loop.dedicated());
         LoadTrial trial;
         try {
-            trial = offerLoad(vertx, plan).get();
+            trial = offerLoad(vertx, plan);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (ExecutionException e) {
-            throw e.getCause() instanceof IOException unreachable
-                    ? new UncheckedIOException(unreachable)
-                    : new IllegalStateException(e);
+            throw new IllegalStateException(e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new CancellationException("the trial was interrupted");
@@ -89,7 +98,8 @@ public final class RemoteRuntime implements TrialRuntime {
         return cluster.cluster() + " at " + cluster.nodes();
     }
 
-    private CompletableFuture<LoadTrial> offerLoad(Vertx vertx, TrialPlan plan) throws IOException {
+    private LoadTrial offerLoad(Vertx vertx, TrialPlan plan)
+            throws IOException, InterruptedException, ExecutionException {
         Path tls = cluster.tls();
         Transport transport = tls == null ? Transport.PLAIN : Transport.load(vertx, Tls.in(tls, "client"));
         NetClient sockets = vertx.createNetClient(transport.secure(TcpClientLinks.options()));
@@ -109,14 +119,28 @@ public final class RemoteRuntime implements TrialRuntime {
             links.add(new TcpClientLinks(loop, sockets, addresses, hello, inbox));
             return links.get(links.size() - 1);
         };
-        String prefix = "quorumlab/" + UUID.randomUUID().toString().substring(0, 8) + "/";
-        LoadTrial trial = new LoadTrial(plan, loop, connect, cluster.ids(), prefix, () -> finished.complete(null));
+        String prefix = ROOT + UUID.randomUUID().toString().substring(0, 8) + "/";
+        Application.Namespace namespace =
+                plan.application().namespace(Bytes.utf8(prefix)).orElseThrow();
+        LoadTrial trial = new LoadTrial(plan, loop, connect, cluster.ids(), namespace, () -> finished.complete(null));
         loop.execute(trial::start);
-        return finished.thenComposeAsync(
-                done -> trial.hasStarted()
-                        ? CompletableFuture.completedFuture(trial)
-                        : CompletableFuture.failedFuture(new IOException(links.get(0)
-                                .withTroubles("no leader of the cluster '" + cluster.cluster() + "' has answered"))),
-                loop::execute);
+        try {
+            finished.get();
+        } catch (InterruptedException e) {
+            loop.execute(trial::stop);
+            finished.get();
+            throw e;
+        } finally {
+            if (trial.hasLeftovers()) {
+                LOG.warn("the cluster stopped answering, so the trial's keys under {} may still be there", prefix);
+            }
+        }
+        if (!trial.hasStarted()) {
+            String silence = "no leader of the cluster '" + cluster.cluster() + "' has answered";
+            throw new IOException(
+                    CompletableFuture.supplyAsync(() -> links.get(0).withTroubles(silence), loop::execute)
+                            .get());
+        }
+        return trial;
     }
 }
