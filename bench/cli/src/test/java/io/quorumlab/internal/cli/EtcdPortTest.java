@@ -2,6 +2,7 @@ package io.quorumlab.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
@@ -11,6 +12,8 @@ import io.etcd.jetcd.api.MoveLeaderRequest;
 import io.etcd.jetcd.api.PutRequest;
 import io.etcd.jetcd.api.RangeRequest;
 import io.etcd.jetcd.api.RangeResponse;
+import io.etcd.jetcd.api.StatusRequest;
+import io.etcd.jetcd.api.StatusResponse;
 import io.etcd.jetcd.api.WatchCancelRequest;
 import io.etcd.jetcd.api.WatchCreateRequest;
 import io.etcd.jetcd.api.WatchProgressRequest;
@@ -39,6 +42,9 @@ class EtcdPortTest {
     private static final ByteString KEY = ByteString.copyFromUtf8("k");
     private static final RangeRequest GET =
             RangeRequest.newBuilder().setKey(KEY).build();
+    private static final WatchRequest PROGRESS = WatchRequest.newBuilder()
+            .setProgressRequest(WatchProgressRequest.getDefaultInstance())
+            .build();
     private static final int MIB = 1 << 20;
 
     @TempDir
@@ -65,6 +71,7 @@ class EtcdPortTest {
             assertThat(wire.call(method, GET).status())
                     .isEqualTo("12 Quorumlab does not implement etcdserverpb." + method);
         }
+        assertThat(wire.call("KV/a+b%", GET).status()).endsWith("KV/a+b%25");
         assertThat(wire.open("KV/Range", "grpc-encoding", "gzip").send(GET).status())
                 .startsWith("12 ");
         assertThat(put(KEY, MIB * 3 / 2)).isEqualTo("3 etcdserver: request is too large");
@@ -183,9 +190,7 @@ class EtcdPortTest {
                                 .setRangeEnd(EtcdRequests.ZERO)
                                 .build())
                 .status();
-        stream.send(WatchRequest.newBuilder()
-                .setProgressRequest(WatchProgressRequest.getDefaultInstance())
-                .build());
+        stream.send(PROGRESS);
 
         assertThat(describe(stream)).isEqualTo("watch 7 at 4: 1 events, fragment");
         assertThat(describe(stream)).isEqualTo("watch 7 at 4: 1 events");
@@ -194,6 +199,59 @@ class EtcdPortTest {
                 .setCancelRequest(WatchCancelRequest.newBuilder().setWatchId(7))
                 .build());
         assertThat(describe(stream)).isEqualTo("watch 7 at 4: 0 events, canceled");
+    }
+
+    @Test
+    void progressIsNotReportedBelowAWatchsStart() throws Exception {
+        start(1);
+        ByteString other = ByteString.copyFromUtf8("other");
+        EtcdWire.Stream stream =
+                watch(wire, WatchCreateRequest.newBuilder().setKey(KEY).setStartRevision(4));
+
+        stream.send(PROGRESS);
+        for (int revision = 2; revision <= 4; revision++) {
+            put(other, 1);
+        }
+
+        assertThat(describe(stream)).isEqualTo("watch -1 at 4: 0 events");
+    }
+
+    @Test
+    void aWatchTakesTheEmptyKeyForTheLowestAndRefusesANegativeStart() throws Exception {
+        start(1);
+        EtcdWire.Stream stream = watch(wire, WatchCreateRequest.newBuilder());
+        put(EtcdRequests.ZERO, 1);
+        assertThat(describe(stream)).isEqualTo("watch 0 at 2: 1 events");
+
+        stream.send(WatchRequest.newBuilder()
+                .setCreateRequest(WatchCreateRequest.newBuilder().setKey(KEY).setStartRevision(-1))
+                .build());
+        WatchResponse refusal = stream.next(WatchResponse.parser());
+        assertThat(refusal.getWatchId()).isEqualTo(-1);
+        assertThat(refusal.getCancelReason()).isEqualTo("etcdserver: mvcc: required revision has been compacted");
+    }
+
+    @Test
+    void anEmptyStoreHasASize() throws Exception {
+        start(1);
+        StatusResponse status = wire.call("Maintenance/Status", StatusRequest.getDefaultInstance())
+                .next(StatusResponse.parser());
+
+        assertThat(status.getDbSize()).isEqualTo(status.getDbSizeInUse()).isEqualTo(4096);
+    }
+
+    @Test
+    void npmsClientUnderstandsTheErrors() throws Exception {
+        Etcdctl.assumeInstalled("node");
+        Path packages = Path.of("../../target/npm/node_modules").toAbsolutePath();
+        assumeTrue(Files.isDirectory(packages.resolve("etcd3")), "npm's etcd3 is not installed: .ci/run does that");
+        start(1);
+        ProcessBuilder script = new ProcessBuilder(
+                "node", "src/test/js/etcd3.js", file.node(1).etcd().toString());
+        script.environment().keySet().removeIf(name -> name.matches("(?i).*_PROXY"));
+        script.environment().put("NODE_PATH", packages.toString());
+
+        assertThat(Etcdctl.output(script)).contains("every check passed");
     }
 
     @Test

@@ -13,8 +13,6 @@ import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.parsetools.RecordParser;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -118,7 +116,7 @@ final class EtcdWire implements AutoCloseable {
             return poll(parser).orElseThrow(() -> new AssertionError("the call ended with: " + status()));
         }
 
-        /** Waits for the end: the code, a space and the message. */
+        /** Waits for the end: the code, a space and the message, with its escapes left in. */
         String status() {
             return status.copy().orTimeout(60, TimeUnit.SECONDS).join();
         }
@@ -136,8 +134,7 @@ final class EtcdWire implements AutoCloseable {
             response.handler(frames).exceptionHandler(cause -> finish(BROKEN)).endHandler(last -> {
                 var fields = response.getHeader("grpc-status") == null ? response.trailers() : response.headers();
                 String text = Objects.requireNonNullElse(fields.get("grpc-message"), "");
-                finish(fields.get("grpc-status") + " "
-                        + URLDecoder.decode(text.replace("+", "%2B"), StandardCharsets.UTF_8));
+                finish(fields.get("grpc-status") + " " + text);
             });
         }
 

@@ -5,6 +5,7 @@ import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.grpc.common.GrpcHeaderNames;
 import io.vertx.grpc.common.GrpcStatus;
 import io.vertx.grpc.common.MessageSizeOverflowException;
 import io.vertx.grpc.server.GrpcServerRequest;
@@ -135,7 +136,8 @@ final class Call {
             return;
         }
         if (cause instanceof EtcdError error) {
-            grpc.response().status(error.status).statusMessage(error.text);
+            // Not statusMessage, which escapes more than clients unescape.
+            grpc.response().status(error.status).trailers().set(GrpcHeaderNames.GRPC_MESSAGE, error.escapedText());
         } else {
             LOG.error("{} failed", method(), cause);
             grpc.response().status(GrpcStatus.INTERNAL);

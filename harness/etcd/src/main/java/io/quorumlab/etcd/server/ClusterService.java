@@ -28,6 +28,9 @@ final class ClusterService {
     /** The release of etcd whose answers these are. Clients choose features by it. */
     private static final String API_VERSION = "3.4.0";
 
+    /** etcd's database is never empty, and etcdctl divides by its size. */
+    private static final long MIN_DB_BYTES = 4096;
+
     private final ClusterFile file;
     private final ClusterMember member;
     private final CoordinationStore store;
@@ -52,11 +55,12 @@ final class ClusterService {
 
     private Future<Message> status() {
         return view.refresh().map(status -> {
+            long size = Math.max(MIN_DB_BYTES, store.state().bytes());
             StatusResponse.Builder response = StatusResponse.newBuilder()
                     .setHeader(header())
                     .setVersion(API_VERSION)
-                    .setDbSize(store.state().bytes())
-                    .setDbSizeInUse(store.state().bytes())
+                    .setDbSize(size)
+                    .setDbSizeInUse(size)
                     .setLeader(status.leader())
                     .setRaftIndex(status.commitIndex())
                     .setRaftAppliedIndex(status.appliedIndex())

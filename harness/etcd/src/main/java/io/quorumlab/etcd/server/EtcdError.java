@@ -2,6 +2,8 @@ package io.quorumlab.etcd.server;
 
 import io.quorumlab.etcd.store.Failure;
 import io.vertx.grpc.common.GrpcStatus;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 
 /** A call's failure. etcd's clients tell its errors apart by their exact text, so those that it has are spelt as it spells them. */
 final class EtcdError extends RuntimeException {
@@ -14,6 +16,19 @@ final class EtcdError extends RuntimeException {
         super(text, null, false, false);
         this.status = status;
         this.text = text;
+    }
+
+    /** The text with only those escapes that gRPC requires. Node.js's client would leave an escaped colon as it is. */
+    String escapedText() {
+        StringBuilder escaped = new StringBuilder();
+        for (byte b : text.getBytes(StandardCharsets.UTF_8)) {
+            if (b >= ' ' && b <= '~' && b != '%') {
+                escaped.append((char) b);
+            } else {
+                escaped.append('%').append(HexFormat.of().withUpperCase().toHexDigits(b));
+            }
+        }
+        return escaped.toString();
     }
 
     static EtcdError of(Failure failure) {

@@ -1,10 +1,12 @@
 package io.quorumlab.etcd.server;
 
+import com.google.protobuf.ByteString;
 import io.etcd.jetcd.api.WatchCreateRequest;
 import io.etcd.jetcd.api.WatchCreateRequest.FilterType;
 import io.etcd.jetcd.api.WatchRequest;
 import io.etcd.jetcd.api.WatchResponse;
 import io.quorumlab.etcd.store.Event;
+import io.quorumlab.etcd.store.Failure;
 import io.quorumlab.etcd.store.KeyRange;
 import io.quorumlab.etcd.store.Watcher;
 import io.quorumlab.etcd.store.Watches;
@@ -18,6 +20,7 @@ final class WatchStream {
     private static final long NO_WATCH = -1;
 
     private static final int FRAGMENT_BYTES = 1536 << 10;
+    private static final ByteString LOWEST_KEY = ByteString.copyFrom(new byte[1]);
 
     private final Call call;
     private final WatchService service;
@@ -38,7 +41,7 @@ final class WatchStream {
             if (remove(id)) {
                 call.send(response(id, service.revision()).setCanceled(true).build());
             }
-        } else if (request.hasProgressRequest()) {
+        } else if (request.hasProgressRequest() && !subscriptions.isEmpty()) {
             wantsProgress = true;
             service.awaitProgress(this);
         }
@@ -46,7 +49,7 @@ final class WatchStream {
 
     /** Answers a request for progress, once no event up to the revision that it names is still to come. Returns whether done. */
     boolean answerProgress(long revision) {
-        if (wantsProgress && subscriptions.values().stream().allMatch(open -> open.watch.isCurrent())) {
+        if (wantsProgress && subscriptions.values().stream().allMatch(open -> open.hasReached(revision))) {
             wantsProgress = false;
             call.send(response(NO_WATCH, revision).build());
         }
@@ -56,11 +59,7 @@ final class WatchStream {
     /** Tells the watches that asked for it, and have had no event since the last time, how far they have come. */
     void notifyProgress(long revision) {
         for (Subscription open : List.copyOf(subscriptions.values())) {
-            if (open.notifies
-                    && open.isQuiet
-                    && open.watch.isCurrent()
-                    && open.from <= revision + 1
-                    && call.isReady()) {
+            if (open.notifies && open.isQuiet && open.hasReached(revision) && call.isReady()) {
                 call.send(response(open.id, revision).build());
             }
             open.isQuiet = true;
@@ -72,18 +71,20 @@ final class WatchStream {
     }
 
     private void create(WatchCreateRequest request) {
-        KeyRange range = Requests.keys(request.getKey(), request.getRangeEnd());
+        KeyRange range =
+                Requests.keys(request.getKey().isEmpty() ? LOWEST_KEY : request.getKey(), request.getRangeEnd());
         long revision = service.revision();
         long id = LaterFields.watchId(request);
-        if (range.isEmpty()) {
+        if (request.getStartRevision() < 0) {
+            refuse(EtcdError.of(Failure.COMPACTED).text);
+        } else if (range.isEmpty()) {
             refuse("mvcc: watcher range is empty");
         } else if (id != 0 && subscriptions.containsKey(id)) {
             refuse("mvcc: duplicate watch ID provided on the WatchStream");
         } else if (!service.reserve(range)) {
             refuse(EtcdError.busy().text);
         } else {
-            long from = request.getStartRevision() == 0 ? revision + 1 : request.getStartRevision();
-            Subscription opened = new Subscription(id == 0 ? freeId() : id, range, from, request);
+            Subscription opened = new Subscription(id == 0 ? freeId() : id, range, revision, request);
             subscriptions.put(opened.id, opened);
             call.send(response(opened.id, revision).setCreated(true).build());
         }
@@ -120,7 +121,10 @@ final class WatchStream {
     private final class Subscription implements Watcher {
         final long id;
         final KeyRange range;
-        final long from;
+
+        /** A client resumes after the last revision that it was told of, so progress below this would rewind its watch. */
+        final long leastProgress;
+
         final boolean wantsPuts;
         final boolean wantsDeletes;
         final boolean wantsPrevious;
@@ -129,16 +133,22 @@ final class WatchStream {
         final Watches.Watch watch;
         boolean isQuiet = true;
 
-        Subscription(long id, KeyRange range, long from, WatchCreateRequest request) {
+        Subscription(long id, KeyRange range, long createdAt, WatchCreateRequest request) {
+            long start = request.getStartRevision();
             this.id = id;
             this.range = range;
-            this.from = from;
+            this.leastProgress = start == 0 ? createdAt : start;
             this.wantsPuts = !request.getFiltersList().contains(FilterType.NOPUT);
             this.wantsDeletes = !request.getFiltersList().contains(FilterType.NODELETE);
             this.wantsPrevious = request.getPrevKv();
             this.takesFragments = LaterFields.takesFragments(request);
             this.notifies = request.getProgressNotify();
-            this.watch = service.watch(range, from, this);
+            this.watch = service.watch(range, start == 0 ? createdAt + 1 : start, this);
+        }
+
+        /** Whether it may be told that it has seen everything through the revision that {@link Watches} has come to. */
+        boolean hasReached(long revision) {
+            return watch.isCurrent() && revision >= leastProgress;
         }
 
         @Override
