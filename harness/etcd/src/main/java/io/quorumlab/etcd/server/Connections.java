@@ -1,9 +1,9 @@
 package io.quorumlab.etcd.server;
 
+import io.quorumlab.internal.vertx.ConnectionLimiter;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpVersion;
-import io.vertx.core.net.impl.ConnectionBase;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -32,16 +32,19 @@ final class Connections {
     /** One connection. */
     final class Client {
         private final HttpConnection connection;
+        private final ConnectionLimiter.Slot slot;
         private final Set<Call> open = new LinkedHashSet<>();
         private long unsent;
         private boolean isClosed;
 
         private Client(HttpConnection connection) {
             this.connection = connection;
+            this.slot = ConnectionLimiter.slotOf(connection);
         }
 
         /** Returns false if there are too many calls, counting this one. */
         boolean add(Call call) {
+            slot.touch();
             open.add(call);
             return ++calls <= MAX_CALLS;
         }
@@ -78,11 +81,12 @@ final class Connections {
     }
 
     void admit(HttpConnection connection) {
-        if (clients.size() >= MAX_CONNECTIONS || connection.protocolVersion() != HttpVersion.HTTP_2) {
-            cut(connection);
+        Client client = new Client(connection);
+        if (connection.protocolVersion() != HttpVersion.HTTP_2) {
+            client.slot.close();
             return;
         }
-        Client client = new Client(connection);
+        client.slot.admit();
         clients.put(connection, client);
         connection.closeHandler(closed -> client.forget());
         connection.exceptionHandler(e -> LOG.debug("a connection failed: {}", e.toString()));
@@ -119,16 +123,6 @@ final class Connections {
                 held.applyAsLong(worst),
                 what);
         worst.forget();
-        cut(worst.connection);
-    }
-
-    /** Closing in good order would wait for a client that may never read again. */
-    @SuppressWarnings("FutureReturnValueIgnored") // Nothing can be done about a socket that fails to close.
-    private static void cut(HttpConnection connection) {
-        ((ConnectionBase) connection)
-                .channelHandlerContext()
-                .pipeline()
-                .firstContext()
-                .close();
+        worst.slot.close();
     }
 }

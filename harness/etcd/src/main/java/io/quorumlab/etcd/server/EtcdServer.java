@@ -76,6 +76,7 @@ public final class EtcdServer {
                         file,
                         node,
                         address,
+                        Connections.MAX_CONNECTIONS,
                         options,
                         http -> http.connectionHandler(server.connections::admit)
                                 .requestHandler(server::accept))

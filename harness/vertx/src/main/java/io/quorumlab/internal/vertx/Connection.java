@@ -135,6 +135,12 @@ final class Connection {
         flush();
     }
 
+    /** Only a connection that a node's port has accepted has one. */
+    ConnectionLimiter.Slot slot() {
+        return ConnectionLimiter.slotOf(
+                ((NetSocketInternal) socket).channelHandlerContext().channel());
+    }
+
     /** The bytes that the operating system has not yet taken. */
     long backlogBytes() {
         return backlogBytes;

@@ -38,29 +38,32 @@ public final class FrontEnd {
      * Listens with the cluster's mutual TLS if it has that, and otherwise only on loopback or where the file allows plaintext. If
      * that fails, this is closed.
      *
-     * @param handlers sets the server's handlers, which run on the loop
+     * @param handlers sets the server's handlers, which run on the loop and must {@linkplain ConnectionLimiter.Slot#admit admit} each client
      */
     public Future<Void> listen(
             ClusterFile file,
             int node,
             SocketAddress address,
+            int maxClients,
             HttpServerOptions options,
             Consumer<HttpServer> handlers) {
         Tls tls = file.tls() == null ? null : Tls.in(file.tls(), Nodes.name(node));
-        return listen(address, tls, file.allowPlaintext(), options, handlers);
+        return listen(address, tls, file.allowPlaintext(), maxClients, options, handlers);
     }
 
     Future<Void> listen(
             SocketAddress address,
             @Nullable Tls tls,
             boolean plaintextAllowed,
+            int maxClients,
             HttpServerOptions options,
             Consumer<HttpServer> handlers) {
         Promise<Void> listening = Caller.promise();
         context.executeBlocking(() -> Transport.forListening(vertx, address, tls, plaintextAllowed))
                 .compose(transport -> {
                     transport.secure(options);
-                    HttpServer server = vertx.createHttpServer(options)
+                    HttpServer server = new LimitedServers(vertx, maxClients)
+                            .http(options)
                             .exceptionHandler(e -> LOG.debug("a connection failed: {}", Connection.describe(e)));
                     handlers.accept(server);
                     return server.listen(address)

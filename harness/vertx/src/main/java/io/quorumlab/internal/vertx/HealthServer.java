@@ -7,20 +7,15 @@ import io.quorumlab.vertx.ClusterMember;
 import io.quorumlab.vertx.Tls;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
-import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
-import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.json.JsonObject;
 import io.vertx.core.net.SocketAddress;
-import java.util.LinkedHashSet;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * it answers while the node is recovering or stuck.
  */
 public final class HealthServer {
-    /** One more closes the oldest, so idle sockets can't make a healthy node look dead. */
     private static final int MAX_CONNECTIONS = 64;
 
     private static final int IDLE_SECONDS = 10;
@@ -37,7 +31,6 @@ public final class HealthServer {
 
     private final FrontEnd front = new FrontEnd();
     private final Supplier<String> metrics;
-    private final Set<HttpConnection> connections = new LinkedHashSet<>();
     private volatile @Nullable ClusterMember member;
 
     private HealthServer(Supplier<String> metrics) {
@@ -58,10 +51,14 @@ public final class HealthServer {
         HealthServer server = new HealthServer(metrics);
         HttpServerOptions options =
                 new HttpServerOptions().setHttp2ClearTextEnabled(false).setIdleTimeout(IDLE_SECONDS);
-        Consumer<HttpServer> handlers =
-                http -> http.connectionHandler(server::admit).requestHandler(server::route);
         return server.front
-                .listen(address, tls, file.allowPlaintext(), options, handlers)
+                .listen(
+                        address,
+                        tls,
+                        file.allowPlaintext(),
+                        MAX_CONNECTIONS,
+                        options,
+                        http -> http.requestHandler(server::route))
                 .map(server);
     }
 
@@ -74,17 +71,8 @@ public final class HealthServer {
         return front.close();
     }
 
-    private void admit(HttpConnection connection) {
-        connection.closeHandler(closed -> connections.remove(connection));
-        connections.add(connection);
-        if (connections.size() > MAX_CONNECTIONS) {
-            HttpConnection oldest = connections.iterator().next();
-            connections.remove(oldest);
-            oldest.close();
-        }
-    }
-
     private void route(HttpServerRequest request) {
+        ConnectionLimiter.slotOf(request.connection()).admit();
         HttpServerResponse response = request.response();
         // One request a connection, so a client that doesn't read can't pile up replies.
         response.putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE)

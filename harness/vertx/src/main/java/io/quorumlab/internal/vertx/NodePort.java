@@ -8,18 +8,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The one port on which a node accepts peers and clients. */
 final class NodePort implements Handshake.Door {
-    /** Beyond this many unfinished handshakes the oldest is dropped, so idle sockets can't lock peers out. */
-    static final int MAX_HANDSHAKES = 256;
-
-    private final Loop loop;
     private final NodeConfig config;
     private final String protocol;
     private final PeerLinks peers;
     private final ServedClients clients;
     private final Set<Handshake.Accept> handshakes = new LinkedHashSet<>();
 
-    NodePort(Loop loop, NodeConfig config, String protocol, PeerLinks peers, ServedClients clients) {
-        this.loop = loop;
+    NodePort(NodeConfig config, String protocol, PeerLinks peers, ServedClients clients) {
         this.config = config;
         this.protocol = protocol;
         this.peers = peers;
@@ -27,16 +22,7 @@ final class NodePort implements Handshake.Door {
     }
 
     void accept(Connection connection) {
-        if (handshakes.size() == MAX_HANDSHAKES) {
-            handshakes.iterator().next().abandon();
-        }
-        Handshake.Accept handshake = new Handshake.Accept(connection, this, handshakes::remove);
-        handshakes.add(handshake);
-        loop.after(Handshake.TIMEOUT_NANOS, () -> {
-            if (handshakes.contains(handshake)) {
-                handshake.abandon();
-            }
-        });
+        handshakes.add(new Handshake.Accept(connection, this, handshakes::remove));
     }
 
     void close() {
@@ -60,6 +46,7 @@ final class NodePort implements Handshake.Door {
         if (hello.isClient()) {
             clients.accept(connection);
         } else {
+            connection.slot().release();
             peers.accept(hello, connection);
         }
     }

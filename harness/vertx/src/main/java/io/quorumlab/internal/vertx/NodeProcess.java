@@ -47,7 +47,7 @@ final class NodeProcess implements Host {
         this.turns = new Turns(loop, setup.clock(), this::flush, onFailure);
         this.peers = new PeerLinks(vertx, loop, transport, config, setup.addresses(), hello, turns);
         this.clients = new ServedClients(config.limits(), turns::onRequest);
-        this.port = new NodePort(loop, config, setup.protocol(), peers, clients);
+        this.port = new NodePort(config, setup.protocol(), peers, clients);
         this.disk = new ThreadedDisk(
                 "quorumlab-" + Nodes.name(config.self()),
                 folder,

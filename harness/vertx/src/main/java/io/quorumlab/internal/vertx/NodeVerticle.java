@@ -76,7 +76,8 @@ abstract class NodeVerticle extends VerticleBase {
     @Override
     public Future<?> start() {
         loop = new Loop(context);
-        server = vertx.createNetServer(transport().secure(new NetServerOptions().setTcpNoDelay(true)));
+        server = new LimitedServers(vertx, ServedClients.MAX_CONNECTIONS)
+                .tcp(transport().secure(new NetServerOptions().setTcpNoDelay(true)));
         // The port comes first, so that a first boot which finds it taken leaves its folder unused.
         return server.connectHandler(socket -> accept(new Connection(socket)))
                 .exceptionHandler(e -> LOG.debug("a connection failed before it opened: {}", Connection.describe(e)))

@@ -19,7 +19,6 @@ import java.util.function.Consumer;
 
 /** A node's connections from clients. */
 final class ServedClients {
-    /** One more closes the connection that has been idle for longest, so clients that vanished can't lock others out. */
     static final int MAX_CONNECTIONS = 1024;
 
     /** What a request takes beyond its command, at most. */
@@ -37,9 +36,6 @@ final class ServedClients {
     /** Never less than what is held, and recounted only when it is above the limit. */
     private long heldBound;
 
-    /** Counts arrivals, to tell which connection was last used. */
-    private long clock;
-
     ServedClients(Limits limits, BiConsumer<Request, Consumer<Reply>> requests) {
         this.maxFrameBytes = (int) Math.min((long) limits.commandBytes() + ENVELOPE_BYTES, Connection.MAX_FRAME_BYTES);
         this.requests = requests;
@@ -50,12 +46,10 @@ final class ServedClients {
     }
 
     void accept(Connection connection) {
-        if (open.size() == MAX_CONNECTIONS) {
-            Served idlest = Collections.min(open, Comparator.comparingLong(served -> served.usedAt));
-            idlest.connection.fail("it is idle, and another client needs its place");
-        }
         Served served = new Served(connection);
         open.add(served);
+        served.slot.touch();
+        served.slot.admit();
         connection.listen(maxFrameBytes, served);
     }
 
@@ -91,12 +85,13 @@ final class ServedClients {
 
     private final class Served implements Connection.Listener, Server.Caller {
         private final Connection connection;
-        private long usedAt = clock++;
+        private final ConnectionLimiter.Slot slot;
         private boolean hasReplies;
         private boolean isBroken;
 
         Served(Connection connection) {
             this.connection = connection;
+            this.slot = connection.slot();
         }
 
         long heldBytes() {
@@ -115,7 +110,7 @@ final class ServedClients {
 
         @Override
         public void onFrame(Bytes frame) {
-            usedAt = clock++;
+            slot.touch();
             Decoder in = new Decoder(frame);
             Request request = ClientCodec.REQUESTS.decode(in);
             in.expectEnd();

@@ -21,7 +21,6 @@ import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.concurrent.Callable;
-import java.util.concurrent.TimeUnit;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509KeyManager;
@@ -120,9 +119,7 @@ sealed interface Transport {
             return options.setSsl(true)
                     .setKeyCertOptions(own)
                     .setTrustOptions(trusted)
-                    .setClientAuth(ClientAuth.REQUIRED)
-                    .setSslHandshakeTimeout(Handshake.TIMEOUT_NANOS)
-                    .setSslHandshakeTimeoutUnit(TimeUnit.NANOSECONDS);
+                    .setClientAuth(ClientAuth.REQUIRED);
         }
 
         @Override

@@ -121,7 +121,7 @@ class ClientLimitsTest {
 
     @Test
     void socketsThatSayNothingCannotLockOthersOut() throws IOException {
-        while (wires.size() < NodePort.MAX_HANDSHAKES) {
+        while (wires.size() < ConnectionLimiter.MAX_PENDING) {
             wires.add(new Wire(port));
         }
         assertIsServed(client());
