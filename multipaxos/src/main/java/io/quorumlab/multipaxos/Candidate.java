@@ -55,7 +55,7 @@ final class Candidate implements Role {
         server.learner.onPromise(from, promise);
         if (phase1.onPromise(from, promise, context.commitIndex() + 1) && promise.more()) {
             election.arm(server.backoff.timeoutNanos());
-            phase1.showProgress(from);
+            phase1.showProgress();
         }
         proceed();
     }
@@ -87,6 +87,9 @@ final class Candidate implements Role {
 
     private void onResend() {
         resend.arm(context.settings().timing().heartbeatNanos());
+        if (phase1.isReading()) {
+            phase1.showProgress();
+        }
         proceed();
     }
 

@@ -1,9 +1,11 @@
 package io.quorumlab.multipaxos;
 
 import io.quorumlab.api.Nodes;
+import io.quorumlab.multipaxos.Message.Accepted;
 import io.quorumlab.multipaxos.Message.Handover;
 import io.quorumlab.multipaxos.Message.Notice;
 import io.quorumlab.multipaxos.Message.Prepare;
+import io.quorumlab.multipaxos.Message.Reading;
 import io.quorumlab.spi.ReplicaContext;
 import io.quorumlab.spi.Timer;
 import io.quorumlab.spi.support.FirstElection;
@@ -20,6 +22,9 @@ final class Follower implements Role {
 
     /** The latest request answered since a leader was last heard. */
     private @Nullable Prepare answered;
+
+    /** The answer to this turn's accepts, which is yet to be sent. */
+    private @Nullable Accepted unsent;
 
     Follower(Server server) {
         this.server = server;
@@ -60,10 +65,11 @@ final class Follower implements Role {
 
     @Override
     public boolean objectsTo(int proposer, Prepare prepare) {
+        long nanos = context.settings().timing().electionMinNanos();
         boolean loyal = server.loyalty
                 && leader != Nodes.NONE
                 && leader != proposer
-                && context.now() - leaderHeardAt < context.settings().timing().electionMinNanos();
+                && (context.now() - leaderHeardAt < nanos || context.wasInTransit(leader, nanos));
         if (loyal) {
             context.mark("loyal-refusal");
         }
@@ -77,6 +83,36 @@ final class Follower implements Role {
         context.following(from);
         server.backoff.reset();
         election.arm(context.electionTimeout());
+    }
+
+    /** Answers the accepts of one turn together, as far as they are of one ballot and their slots follow on. */
+    void acknowledge(Accepted next) {
+        Accepted last = unsent;
+        if (last != null
+                && last.ballot() == next.ballot()
+                && (next.count() == 0 || last.lastSlot() + 1 == next.firstSlot())) {
+            long round = Math.max(last.round(), next.round());
+            unsent = new Accepted(
+                    next.ballot(), round, next.chosenThrough(), last.firstSlot(), last.count() + next.count());
+        } else {
+            onTurnEnd();
+            unsent = next;
+        }
+    }
+
+    @Override
+    public void onTurnEnd() {
+        if (unsent != null) {
+            context.send(Ballot.proposer(unsent.ballot()), unsent);
+            unsent = null;
+        }
+    }
+
+    /** The candidate that this server has promised is still receiving a long page of some promise. */
+    void onReading(Reading reading) {
+        if (answered != null && answered.ballot() == reading.ballot()) {
+            election.arm(server.backoff.timeoutNanos());
+        }
     }
 
     /**

@@ -4,6 +4,7 @@ import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Membership;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.multipaxos.Message.Accepted;
+import io.quorumlab.multipaxos.Message.Fetch;
 import io.quorumlab.multipaxos.Message.Prepare;
 import io.quorumlab.multipaxos.Message.Promise;
 import io.quorumlab.multipaxos.Message.Reject;
@@ -173,6 +174,12 @@ final class Leader implements Role {
             context.mark("ballot-renewed");
             server.campaign("ballot overtaken", ballot());
         }
+    }
+
+    @Override
+    public boolean admits(int from, Fetch fetch) {
+        Pipeline pipeline = pipelines.to(from);
+        return pipeline == null || pipeline.admits(fetch, rounds.current());
     }
 
     @Override

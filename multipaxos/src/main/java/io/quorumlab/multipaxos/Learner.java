@@ -103,10 +103,10 @@ final class Learner {
         sourceHeardAt = context.now();
         if (chosen.compactedThrough() > context.commitIndex()) {
             context.fetchSnapshot(source);
-        } else if (through > before && chosen.more()) {
-            postponeRetry();
-        } else if (through > before) {
+        } else if (through > before && !chosen.more()) {
             ask();
+        } else {
+            postponeRetry();
         }
     }
 

@@ -42,6 +42,14 @@ sealed interface Message {
         }
     }
 
+    /** The candidate is receiving a long page from some acceptor, so those that have promised should wait for it. */
+    record Reading(long ballot) implements Message {
+        @Override
+        public String toString() {
+            return "Reading " + Ballot.name(ballot);
+        }
+    }
+
     /** An accepted value, whose stamp is the ballot that it was accepted in. */
     record Vote(long slot, Entry entry) {}
 

@@ -8,6 +8,7 @@ import io.quorumlab.multipaxos.Message.Handover;
 import io.quorumlab.multipaxos.Message.Notice;
 import io.quorumlab.multipaxos.Message.Prepare;
 import io.quorumlab.multipaxos.Message.Promise;
+import io.quorumlab.multipaxos.Message.Reading;
 import io.quorumlab.multipaxos.Message.Reject;
 import io.quorumlab.multipaxos.Message.Vote;
 import io.quorumlab.spi.Codec;
@@ -28,6 +29,7 @@ final class MessageCodec implements Codec<Message> {
     private static final int CHOSEN = 7;
     private static final int NOTICE = 8;
     private static final int HANDOVER = 9;
+    private static final int READING = 10;
 
     @Override
     public void encode(Message message, Encoder out) {
@@ -53,6 +55,8 @@ final class MessageCodec implements Codec<Message> {
         } else if (message instanceof Chosen m) {
             out.tag(CHOSEN).number(m.firstSlot()).number(m.compactedThrough());
             out.entries(m.entries()).flag(m.more());
+        } else if (message instanceof Reading m) {
+            out.tag(READING).number(m.ballot());
         } else if (message instanceof Notice m) {
             out.tag(NOTICE).number(m.chosenThrough());
         } else if (message instanceof Handover m) {
@@ -71,6 +75,7 @@ final class MessageCodec implements Codec<Message> {
             case REJECT -> new Reject(in.number(), in.number(), in.number());
             case FETCH -> new Fetch(in.number(), in.number());
             case CHOSEN -> new Chosen(in.number(), in.number(), in.entries(), in.flag());
+            case READING -> new Reading(in.number());
             case NOTICE -> new Notice(in.number());
             case HANDOVER -> new Handover(in.number(), in.number());
             default -> throw new MalformedException(tag + " is not a Multi-Paxos message");

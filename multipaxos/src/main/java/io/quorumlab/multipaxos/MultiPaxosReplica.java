@@ -11,6 +11,7 @@ import io.quorumlab.multipaxos.Message.Handover;
 import io.quorumlab.multipaxos.Message.Notice;
 import io.quorumlab.multipaxos.Message.Prepare;
 import io.quorumlab.multipaxos.Message.Promise;
+import io.quorumlab.multipaxos.Message.Reading;
 import io.quorumlab.multipaxos.Message.Reject;
 import io.quorumlab.spi.Replica;
 import io.quorumlab.spi.ReplicaContext;
@@ -49,7 +50,9 @@ final class MultiPaxosReplica implements Replica<Message> {
             role.onReject(from, reject);
         } else if (message instanceof Handover handover && role instanceof Follower follower) {
             follower.onHandover(from, handover);
-        } else if (message instanceof Fetch fetch) {
+        } else if (message instanceof Reading reading && role instanceof Follower follower) {
+            follower.onReading(reading);
+        } else if (message instanceof Fetch fetch && role.admits(from, fetch)) {
             server.learner.serve(from, fetch);
         } else if (message instanceof Chosen chosen && !(role instanceof Leader)) {
             server.learner.onChosen(from, chosen);
@@ -82,12 +85,13 @@ final class MultiPaxosReplica implements Replica<Message> {
             reject(from, accept.ballot(), acceptor.promised());
             return;
         }
-        follower().onLeaderHeard(from);
+        Follower follower = follower();
+        follower.onLeaderHeard(from);
         acceptor.accept(accept);
         server.learner.onWatermark(from, accept.ballot(), accept.chosenThrough());
         int count = accept.entries().size();
-        context.send(
-                from, new Accepted(accept.ballot(), accept.round(), context.commitIndex(), accept.firstSlot(), count));
+        follower.acknowledge(
+                new Accepted(accept.ballot(), accept.round(), context.commitIndex(), accept.firstSlot(), count));
     }
 
     /** Whether a proposer has lost its vote in slots that it hasn't learned. One that is ahead can't be judged. */

@@ -3,6 +3,7 @@ package io.quorumlab.multipaxos;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.multipaxos.Message.Prepare;
 import io.quorumlab.multipaxos.Message.Promise;
+import io.quorumlab.multipaxos.Message.Reading;
 import io.quorumlab.multipaxos.Message.Vote;
 import io.quorumlab.spi.Entry;
 import io.quorumlab.spi.ReplicaContext;
@@ -57,29 +58,50 @@ final class Phase1 {
     void solicit(long acceptors, long firstSlot) {
         long wanted = acceptors & ~reported;
         for (int node = Nodes.first(wanted); node != Nodes.NONE; node = Nodes.next(wanted, node)) {
-            if (!Nodes.contains(asked, node) || context.now() - askAgainAt[node] >= 0) {
+            if (!Nodes.contains(asked, node) || (context.now() - askAgainAt[node] >= 0 && !isArriving(node))) {
                 ask(node, new Prepare(ballot, Math.max(firstSlot, pagedThrough[node] + 1), successorOf));
             }
         }
     }
 
     /**
-     * Now and then, shows the acceptors that have reported how far the pages of {@code pager} have got. Otherwise they
+     * Now and then, tells the acceptors that have reported that another's promise is still being read. Otherwise they
      * would time out during any long promise, and pre-empt every candidate that has to read it.
      */
-    void showProgress(int pager) {
+    void showProgress() {
         long waiting = Nodes.without(reported, context.self());
         for (int node = Nodes.first(waiting); node != Nodes.NONE; node = Nodes.next(waiting, node)) {
             if (context.now() - askAgainAt[node] >= 0) {
-                ask(node, new Prepare(ballot, pagedThrough[pager] + 1, successorOf));
+                askAgainAt[node] = context.now() + patienceNanos();
+                context.sendEarly(node, new Reading(ballot));
             }
         }
+    }
+
+    /** Whether a page may be in transit from an acceptor that has yet to report. */
+    boolean isReading() {
+        long awaited = asked & ~reported;
+        for (int node = Nodes.first(awaited); node != Nodes.NONE; node = Nodes.next(awaited, node)) {
+            if (isArriving(node)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** What comes from an acceptor that has compacted is a snapshot, which is no reason to keep the others waiting. */
+    private boolean isArriving(int node) {
+        return compactedThrough[node] == 0 && context.wasInTransit(node, patienceNanos());
+    }
+
+    private long patienceNanos() {
+        return context.settings().timing().electionMinNanos() / 2;
     }
 
     /** Both sends wait for the disk: the first for the ballot, the second for this server's own promise. */
     private void ask(int node, Prepare prepare) {
         asked |= Nodes.of(node);
-        askAgainAt[node] = context.now() + context.settings().timing().electionMinNanos() / 2;
+        askAgainAt[node] = context.now() + patienceNanos();
         if (node != context.self()) {
             context.send(node, prepare);
         } else if (acceptor.mayPromise(prepare)) {

@@ -2,6 +2,7 @@ package io.quorumlab.multipaxos;
 
 import io.quorumlab.multipaxos.Message.Accept;
 import io.quorumlab.multipaxos.Message.Accepted;
+import io.quorumlab.multipaxos.Message.Fetch;
 import io.quorumlab.spi.Entry;
 import io.quorumlab.spi.ReplicaContext;
 import io.quorumlab.spi.support.Inflight;
@@ -27,6 +28,11 @@ final class Pipeline {
 
     private long probedThrough;
 
+    /** The first slot of the last fetch that was answered, or 0 once the peer has echoed a later round than this. */
+    private long fetchedSlot;
+
+    private long fetchedInRound;
+
     Pipeline(ReplicaContext<Message> context, Phase2 phase2, long ballot, int peer) {
         this.context = context;
         this.phase2 = phase2;
@@ -43,7 +49,7 @@ final class Pipeline {
 
     /** Whether the peer has answered that recently, be it with a refusal. */
     boolean wasHeardWithin(long nanos) {
-        return heard && context.now() - heardAt < nanos;
+        return (heard && context.now() - heardAt < nanos) || context.wasInTransit(peer, nanos);
     }
 
     /** Starts again from the first open slot. */
@@ -51,6 +57,18 @@ final class Pipeline {
         inflight.clear();
         sentThrough = context.commitIndex();
         probeRound = 0;
+        fetchedSlot = 0;
+    }
+
+    /** On a narrow link an answer queues for longer than the peer waits, and each copy would delay the next answer. */
+    boolean admits(Fetch fetch, long round) {
+        if (fetch.firstSlot() == fetchedSlot) {
+            context.mark("fetch-repeated");
+            return false;
+        }
+        fetchedSlot = fetch.firstSlot();
+        fetchedInRound = round;
+        return true;
     }
 
     /** Sends what the window allows, and at least a heartbeat if the round is new. */
@@ -89,6 +107,7 @@ final class Pipeline {
 
     void onAccepted(Accepted accepted) {
         onAnswer();
+        fetchedSlot = accepted.round() > fetchedInRound ? 0 : fetchedSlot;
         heldThrough = Math.max(heldThrough, accepted.chosenThrough());
         if (accepted.count() > 0) {
             inflight.acknowledgeThrough(accepted.lastSlot());

@@ -1,6 +1,7 @@
 package io.quorumlab.multipaxos;
 
 import io.quorumlab.multipaxos.Message.Accepted;
+import io.quorumlab.multipaxos.Message.Fetch;
 import io.quorumlab.multipaxos.Message.Prepare;
 import io.quorumlab.multipaxos.Message.Promise;
 import io.quorumlab.multipaxos.Message.Reject;
@@ -27,6 +28,11 @@ sealed interface Role permits Follower, Candidate, Leader {
     default void onAccepted(int from, Accepted accepted) {}
 
     default void onReject(int from, Reject reject) {}
+
+    /** Whether to answer the fetch. Not if it only repeats one whose answer is still on its way. */
+    default boolean admits(int from, Fetch fetch) {
+        return true;
+    }
 
     /** The learner has fetched values or a snapshot. */
     default void onLearned() {}

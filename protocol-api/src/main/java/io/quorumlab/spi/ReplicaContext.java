@@ -27,6 +27,10 @@ public interface ReplicaContext<M> {
     /**
      * Makes a timer, not yet armed. An unarmed timer costs nothing, so a role may make its own and cancel them on exit.
      *
+     * <p>On a node that doesn't lead, a timer armed for at least the lowest election timeout is taken to be a failure
+     * detector. It starts over for as long as a long message is in transit to or from the leader, or to or from any
+     * peer if no leader is known.
+     *
      * @param name shown in traces, and used by scenarios to fire it
      */
     Timer timer(String name, Runnable action);
@@ -36,6 +40,15 @@ public interface ReplicaContext<M> {
 
     /** The peers to which a connection is open, as far as this node knows. A message to any other is dropped. */
     long connectedPeers();
+
+    /**
+     * Whether bytes of a long or queued message were seen to pass between this node and {@code peer}, in either
+     * direction, within the last {@code nanos}. Heartbeats and their replies wait behind such bytes, so this is a reason
+     * not to suspect the peer. It says nothing of whom the peer follows, and must never renew a lease or confirm a read.
+     */
+    default boolean wasInTransit(int peer, long nanos) {
+        return false;
+    }
 
     /**
      * Sends once every write made up to the end of this call is durable. That is all a protocol ever learns about the

@@ -11,6 +11,7 @@ import io.quorumlab.spi.Log;
 import io.quorumlab.spi.ReplicaContext;
 import io.quorumlab.spi.Snapshot;
 import io.quorumlab.spi.support.FirstElection;
+import org.jspecify.annotations.Nullable;
 
 /** Makes its log a copy of the leader's (sections 5.3 and 7). A learner is a follower too. */
 final class Follower implements Role {
@@ -19,6 +20,9 @@ final class Follower implements Role {
     private final Log log;
     private int leader = Nodes.NONE;
     private long heardAtNanos;
+
+    /** The answer to all that this turn has appended. */
+    private @Nullable Appended unsent;
 
     Follower(Server server) {
         this.server = server;
@@ -43,8 +47,8 @@ final class Follower implements Role {
 
     @Override
     public boolean hasLiveLeader() {
-        return leader != Nodes.NONE
-                && context.now() - heardAtNanos < context.settings().timing().electionMinNanos();
+        long nanos = context.settings().timing().electionMinNanos();
+        return leader != Nodes.NONE && (context.now() - heardAtNanos < nanos || context.wasInTransit(leader, nanos));
     }
 
     @Override
@@ -91,7 +95,22 @@ final class Follower implements Role {
         }
         // Beyond this message the log may still hold a former leader's entries.
         context.committed(Math.min(append.commitIndex(), append.lastIndex()));
-        context.send(leader, new Appended(server.term(), append.lastIndex(), append.round()));
+        acknowledge(append.lastIndex(), append.round());
+    }
+
+    private void acknowledge(long matchIndex, long round) {
+        unsent = unsent == null
+                ? new Appended(server.term(), matchIndex, round)
+                : new Appended(
+                        server.term(), Math.max(unsent.matchIndex(), matchIndex), Math.max(unsent.round(), round));
+    }
+
+    @Override
+    public void onTurnEnd() {
+        if (unsent != null) {
+            context.send(leader, unsent);
+            unsent = null;
+        }
     }
 
     private boolean holds(long index, long term) {
@@ -118,6 +137,8 @@ final class Follower implements Role {
             conflictIndex--;
         }
         context.mark("append-rejected");
+        // The leader should hear of what did fit first.
+        onTurnEnd();
         context.send(
                 leader, new Rejected(server.term(), append.prevIndex(), conflictTerm, conflictIndex, append.round()));
     }
@@ -128,7 +149,7 @@ final class Follower implements Role {
             context.fetchSnapshot(leader);
         }
         // The round is echoed either way: reads and check-quorum may need this server throughout a long transfer.
-        context.send(leader, new Appended(server.term(), needed ? 0 : offer.baseIndex(), offer.round()));
+        acknowledge(needed ? 0 : offer.baseIndex(), offer.round());
     }
 
     void onSnapshot(int from, Snapshot snapshot) {

@@ -94,7 +94,8 @@ final class Leader implements Role {
         log.put(log.lastIndex() + 1, entry);
     }
 
-    void onTurnEnd() {
+    @Override
+    public void onTurnEnd() {
         boolean newRound = heartbeatDue || rounds.isRoundWanted();
         heartbeatDue = false;
         if (newRound) {

@@ -78,9 +78,7 @@ final class RaftReplica implements Replica<Message> {
 
     @Override
     public void onTurnEnd() {
-        if (server.role() instanceof Leader leader) {
-            leader.onTurnEnd();
-        }
+        server.role().onTurnEnd();
     }
 
     @Override

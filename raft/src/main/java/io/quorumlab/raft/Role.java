@@ -14,6 +14,8 @@ sealed interface Role permits Follower, PreCandidate, Candidate, Leader {
 
     void onPeerUp(int peer);
 
+    default void onTurnEnd() {}
+
     /** Whether this server leads, or has heard from a leader within the lowest election timeout. */
     default boolean hasLiveLeader() {
         return false;

@@ -193,8 +193,8 @@ final class LearnerHandler {
 
     /** A learner that has not been offered the epoch has nothing to answer. */
     boolean isSilent() {
-        return stage != Stage.OPENED
-                && context.now() - heardAt > context.settings().timing().electionMaxNanos();
+        long nanos = context.settings().timing().electionMaxNanos();
+        return stage != Stage.OPENED && context.now() - heardAt > nanos && !context.wasInTransit(peer, nanos);
     }
 
     boolean hasAcceptedEpoch() {

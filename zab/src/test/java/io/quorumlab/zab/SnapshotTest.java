@@ -124,7 +124,8 @@ class SnapshotTest {
         compactWithoutC();
         b.takeSnapshot();
         s.heal();
-        s.settleUntil(() -> s.sent(CHUNKS).size() == 2);
+        s.settleUntil(() -> s.sent(CHUNKS).size() >= 2);
+        assertThat(c.marks("snapshot-installed")).isZero();
         a.kill();
 
         assertThat(s.awaitLeader()).isSameAs(b);

@@ -101,12 +101,19 @@ public final class Rounds {
         leaseForfeited = true;
     }
 
-    /** Check-quorum: whether a quorum has replied within {@code nanos}. True until this leadership is that old. */
+    /**
+     * Check-quorum: whether a quorum has replied within {@code nanos}, or can't have because a long message was in
+     * transit. True until this leadership is that old.
+     */
     public boolean hasHeardFrom(Quorum quorum, long nanos) {
         long now = context.now();
         long recent = Nodes.of(context.self());
         for (int peer = Nodes.first(heard); peer != Nodes.NONE; peer = Nodes.next(heard, peer)) {
             recent |= now - heardAt[peer] < nanos ? Nodes.of(peer) : 0;
+        }
+        long silent = context.connectedPeers() & ~recent;
+        for (int peer = Nodes.first(silent); peer != Nodes.NONE; peer = Nodes.next(silent, peer)) {
+            recent |= context.wasInTransit(peer, nanos) ? Nodes.of(peer) : 0;
         }
         return now - since < nanos || quorum.isMetBy(recent);
     }

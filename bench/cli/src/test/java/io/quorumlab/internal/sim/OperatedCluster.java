@@ -57,7 +57,8 @@ final class OperatedCluster {
                 machines.scheduler(),
                 inbox -> machines.connectClient(Nodes.NONE, inbox),
                 Nodes.of(1, 2, 3),
-                200 * MILLIS);
+                200 * MILLIS,
+                new Rng(1));
     }
 
     void start(int... nodes) {

@@ -21,9 +21,19 @@ public final class ClientCodec {
     private ClientCodec() {}
 
     private static final class Requests implements Codec<Request> {
+        private static final int PROBE = 6;
+
         @Override
         public void encode(Request request, Encoder out) {
             out.number(request.id());
+            if (request instanceof Request.Probe probe) {
+                encodeBody(probe.request(), out.tag(PROBE).node(probe.silent()));
+            } else {
+                encodeBody(request, out);
+            }
+        }
+
+        private static void encodeBody(Request request, Encoder out) {
             if (request instanceof Request.Write write) {
                 out.tag(0).number(write.session()).number(write.sequence()).number(write.floor());
                 out.bytes(write.command());
@@ -48,6 +58,10 @@ public final class ClientCodec {
         public Request decode(Decoder in) {
             long id = in.number();
             int tag = in.tag();
+            return tag == PROBE ? new Request.Probe(in.node(), decodeBody(id, in.tag(), in)) : decodeBody(id, tag, in);
+        }
+
+        private static Request decodeBody(long id, int tag, Decoder in) {
             return switch (tag) {
                 case 0 -> new Request.Write(id, in.number(), in.number(), in.number(), in.bytes());
                 case 1 -> new Request.Read(id, in.choice(READ_MODES), in.flag(), in.bytes());

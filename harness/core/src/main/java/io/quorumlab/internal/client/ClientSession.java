@@ -47,14 +47,6 @@ final class ClientSession {
             this.command = command;
         }
 
-        ClientSession session() {
-            return ClientSession.this;
-        }
-
-        Bytes command() {
-            return command;
-        }
-
         boolean isFinished() {
             return isFinished;
         }

@@ -31,6 +31,17 @@ public sealed interface Request {
 
     record Transfer(long id, int target) implements Request {}
 
+    /**
+     * A request from a client that is searching for the leader. A node that follows {@code silent} holds it until the
+     * leader changes, rather than send the client back to where it has had no answer.
+     */
+    record Probe(int silent, Request request) implements Request {
+        @Override
+        public long id() {
+            return request.id();
+        }
+    }
+
     /** Asks the node itself, leader or not. The result is read with {@link ClientCodec#STATUS}. */
     record Status(long id) implements Request {}
 }

@@ -59,8 +59,9 @@ public final class LoadTrial {
         this.onFinished = onFinished;
         this.bootNanos = scheduler.now();
         this.namespace = namespace;
-        this.sweeper =
-                new Client(scheduler, connect, nodes, plan.spec().workload().retryAfterNanos());
+        Rng jitter = new Rng(plan.seed()).fork("jitter", 0);
+        this.sweeper = new Client(
+                scheduler, connect, nodes, plan.spec().workload().retryAfterNanos(), new Rng(jitter.nextLong()));
         Application confined = new ConfinedApplication(plan.application(), namespace);
         this.venue = new Remote(
                 new TrialPlan(plan.protocol(), confined, plan.spec(), plan.seed(), false),
@@ -71,7 +72,8 @@ public final class LoadTrial {
                         scheduler,
                         inbox -> wrap.apply(untilSweep(connect.apply(inbox))),
                         nodes,
-                        plan.spec().workload().retryAfterNanos()));
+                        plan.spec().workload().retryAfterNanos(),
+                        new Rng(jitter.nextLong())));
         this.load = new Load(venue);
     }
 

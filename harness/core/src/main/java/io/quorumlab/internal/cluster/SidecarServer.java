@@ -115,6 +115,11 @@ final class SidecarServer implements Server, Scheduler {
     }
 
     @Override
+    public void onPartialFrame(int peer) {
+        node.onPartialFrame(peer);
+    }
+
+    @Override
     public void onFrame(int peer, Bytes frame) {
         node.onFrame(peer, frame);
     }

@@ -9,8 +9,19 @@ import io.quorumlab.spi.Rng;
 import java.util.function.UnaryOperator;
 
 /** What the parts of one trial share. */
-record Stage(TrialPlan plan, Machines machines, TrialClock clock, Roster roster, Measurements measurements, Rng random)
+record Stage(
+        TrialPlan plan,
+        Machines machines,
+        TrialClock clock,
+        Roster roster,
+        Measurements measurements,
+        Rng random,
+        Rng jitter)
         implements Venue {
+    Stage(TrialPlan plan, Machines machines, TrialClock clock, Roster roster, Measurements measurements, Rng random) {
+        this(plan, machines, clock, roster, measurements, random, random.fork("jitter", 0));
+    }
+
     @Override
     public boolean seesNodes() {
         return true;
@@ -33,7 +44,8 @@ record Stage(TrialPlan plan, Machines machines, TrialClock clock, Roster roster,
                 scheduler(),
                 inbox -> wrapLinks.apply(machines.connectClient(beside, inbox)),
                 roster.started(),
-                retryAfterNanos);
+                retryAfterNanos,
+                new Rng(jitter.nextLong()));
         if (spec().leader() != Nodes.NONE) {
             client.preferNode(spec().leader());
         }

@@ -21,6 +21,12 @@ public interface Guest {
      */
     void onFrame(int peer, Bytes frame);
 
+    /**
+     * More bytes have arrived on the open connection, and they end within a frame. While a link stays busy, a host says
+     * so at least once in each heartbeat interval.
+     */
+    void onPartialFrame(int peer);
+
     /** Fires the timers that are due, then batches, syncs and sends what the turn's inputs led to. */
     void endTurn();
 }

@@ -9,6 +9,7 @@ import io.quorumlab.internal.node.Admission.Waiter;
 import io.quorumlab.spi.Capability;
 import io.quorumlab.spi.Configuration;
 import io.quorumlab.spi.Replica;
+import io.quorumlab.spi.Settings;
 import java.util.ArrayDeque;
 
 /**
@@ -45,10 +46,10 @@ final class Changes {
         if (waiters.isEmpty()) {
             return;
         }
-        // A client that still cares has sent a retry by now; one that has gone must not keep a change alive.
+        // A client that still cares will ask again; one that has gone must not keep a change alive.
         long oldest = node.host().now() - node.timing().electionMaxNanos();
         while (!waiters.isEmpty() && waiters.getFirst().since < oldest) {
-            waiters.removeFirst().abandon();
+            waiters.removeFirst().redirect(node.config().self(), true);
         }
         if (!node.leader().isLeading()
                 || !node.can(Capability.MEMBERSHIP)
@@ -106,10 +107,19 @@ final class Changes {
         return new Membership(voters, 0, (now.learners() | change.addLearners()) & ~voters & ~change.remove());
     }
 
-    /** Promoting a learner that is far behind would stall commits until it had caught up. */
+    /**
+     * Promoting a learner that is far behind would stall commits until it had caught up. One that is behind the start of
+     * the log is far behind however few entries it lacks, since it needs another snapshot.
+     */
     private boolean haveCaughtUp(long learners, Configuration present, Replica<?> replica) {
-        long window = node.config().settings().window().entries();
-        long needed = Math.max(present.index(), node.log().commitIndex() - window);
+        Settings.Window window = node.config().settings().window();
+        MemoryLog log = node.log().view();
+        long oldest =
+                Math.max(Math.max(present.index(), log.baseIndex()), node.log().commitIndex() - window.entries());
+        long needed = node.log().commitIndex();
+        for (long bytes = 0; needed > oldest && bytes < window.bytes(); needed--) {
+            bytes += log.payloadBytesAt(needed);
+        }
         for (int learner = Nodes.first(learners); learner != Nodes.NONE; learner = Nodes.next(learners, learner)) {
             if (replica.replicatedThrough(learner) < needed) {
                 return false;

@@ -20,6 +20,7 @@ final class Frames {
     private static final int CHUNK_REQUEST = 3;
     private static final int CHUNK_REPLY = 4;
     private static final int QUOTA = 15;
+    private static final int RECEIPT = 5;
     private static final int GREETING = 16;
     private static final int SEEN = 17;
 
@@ -33,10 +34,13 @@ final class Frames {
         } else if (message instanceof PeerMessage.ChunkRequest m) {
             out.tag(CHUNK_REQUEST).number(m.ask());
             out.number(m.snapshot().index()).number(m.snapshot().stamp()).number(m.offset());
+            out.number(m.chunks());
+        } else if (message instanceof PeerMessage.Receipt) {
+            out.tag(RECEIPT);
         } else if (message instanceof PeerMessage.ChunkReply m) {
             out.tag(CHUNK_REPLY).number(m.ask());
             out.number(m.snapshot().index()).number(m.snapshot().stamp()).number(m.offset());
-            out.number(m.totalBytes()).bytes(m.bytes());
+            out.number(m.totalBytes()).bytes(m.bytes()).flag(m.more());
         } else if (message instanceof PeerMessage.Quota m) {
             out.tag(QUOTA).number(m.bytes());
         } else if (message instanceof PeerMessage.Greeting m) {
@@ -54,9 +58,10 @@ final class Frames {
         return switch (tag) {
             case READ_INDEX_REQUEST -> new PeerMessage.ReadIndexRequest(in.number());
             case READ_INDEX_REPLY -> new PeerMessage.ReadIndexReply(in.number(), natural(in));
-            case CHUNK_REQUEST -> new PeerMessage.ChunkRequest(in.number(), snapshot(in), natural(in));
+            case CHUNK_REQUEST -> new PeerMessage.ChunkRequest(in.number(), snapshot(in), natural(in), natural(in));
+            case RECEIPT -> new PeerMessage.Receipt();
             case CHUNK_REPLY ->
-                new PeerMessage.ChunkReply(in.number(), snapshot(in), natural(in), natural(in), in.bytes());
+                new PeerMessage.ChunkReply(in.number(), snapshot(in), natural(in), natural(in), in.bytes(), in.flag());
             case QUOTA -> new PeerMessage.Quota(natural(in));
             case GREETING -> greeting(in);
             case SEEN -> new PeerMessage.Seen(in.node(), Sighting.decode(in));

@@ -11,6 +11,7 @@ import io.quorumlab.internal.client.Request;
 import io.quorumlab.internal.host.Host;
 import io.quorumlab.internal.storage.Identity;
 import io.quorumlab.internal.storage.SnapshotStore;
+import io.quorumlab.spi.Capability;
 import io.quorumlab.spi.Codec;
 import io.quorumlab.spi.Configuration;
 import io.quorumlab.spi.Decoder;
@@ -76,9 +77,10 @@ public final class Node<M> implements Server {
         DurableLog log = new DurableLog(config.self(), recovery.memory, recovery.openLog(observer::synced), observer);
         Applier applier = new Applier(log, machine, recovery.sessions, heap, observer);
         Peers peers = new Peers(host, observer);
+        Transit transit = new Transit(host, peers, config.settings().timing());
         LeaderView leader = new LeaderView(config.self(), peers);
-        NodeParts parts =
-                new NodeParts(protocol, config, host, random, observer, log, applier, peers, new Timers(host), leader);
+        NodeParts parts = new NodeParts(
+                protocol, config, host, random, observer, log, applier, peers, transit, new Timers(host), leader);
         Witness witness = Witness.boot(parts, identity, recovery.stored.witness());
         return new Node<>(protocol, parts, recovery.store, recovery.snapshot, witness);
     }
@@ -89,7 +91,7 @@ public final class Node<M> implements Server {
         this.codec = protocol.codec();
         this.outbox = new Outbox<>(node.config().self(), codec, node.peers(), node.log());
         this.reads = new Reads(node);
-        this.snapshots = new Snapshots(node, store, recovered);
+        this.snapshots = new Snapshots(node, store, recovered, new Loans(node, this::replicatedThrough));
         this.fetcher = new SnapshotFetcher(node, store, this::offer);
         Log log = new ReplicaLog(node.log().view(), node.log(), this::adopt);
         Replica<M> replica = protocol.create(new NodeContext<>(node, log, outbox, reads, fetcher, witness));
@@ -147,6 +149,7 @@ public final class Node<M> implements Server {
             in.expectEnd();
             if (witness.trusts(peer)) {
                 witness.onGroups(peer, groups);
+                node.peers().onHeard(peer);
                 node.observer().received(peer, frame);
                 driver.replica().onMessage(peer, message);
                 driver.endCall();
@@ -162,6 +165,21 @@ public final class Node<M> implements Server {
                 node.observer().received(peer, frame);
                 onPeerMessage(peer, message);
             }
+        }
+    }
+
+    @Override
+    public void onPartialFrame(int peer) {
+        if (witness.trusts(peer)) {
+            node.transit().onPartialFrame(peer);
+            postponeSuspicion(peer);
+        }
+    }
+
+    /** A late timer is always safe: leases and reads go by the clock and by whole messages alone. */
+    private void postponeSuspicion(int peer) {
+        if (node.leader().leader() == peer || node.leader().leader() == Nodes.NONE) {
+            node.timers().restartDetectors(node.timing().electionMinNanos());
         }
     }
 
@@ -193,6 +211,12 @@ public final class Node<M> implements Server {
             fetcher.onReply(peer, reply);
         } else if (message instanceof PeerMessage.Quota quota) {
             node.peers().setQuota(peer, quota.bytes());
+        } else if (message instanceof PeerMessage.Receipt) {
+            node.transit().onReceipt(peer);
+            // A node whose snapshot is being copied is the fresher one, and shouldn't wait for the copier to lead.
+            if (!snapshots.isBeingCopiedBy(peer)) {
+                postponeSuspicion(peer);
+            }
         }
     }
 
@@ -279,6 +303,12 @@ public final class Node<M> implements Server {
     /** An input: starts a snapshot of what is applied, and compacts the log right up to it once it is durable. */
     public void takeSnapshot() {
         snapshots.take(false);
+    }
+
+    private long replicatedThrough(int peer) {
+        return node.leader().isLeading() && node.can(Capability.MEMBERSHIP)
+                ? driver.replica().replicatedThrough(peer)
+                : 0;
     }
 
     private void offer(int from, Snapshot snapshot, List<Configuration> history) {

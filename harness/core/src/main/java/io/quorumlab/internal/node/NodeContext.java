@@ -53,7 +53,7 @@ final class NodeContext<M> implements ReplicaContext<M> {
 
     @Override
     public Timer timer(String name, Runnable action) {
-        return node.timers().create(name, () -> {
+        return node.timers().createForReplica(name, () -> {
             if (witness.quarantine() == null) {
                 action.run();
                 outbox.endCall();
@@ -69,6 +69,11 @@ final class NodeContext<M> implements ReplicaContext<M> {
     @Override
     public long connectedPeers() {
         return node.peers().connected();
+    }
+
+    @Override
+    public boolean wasInTransit(int peer, long nanos) {
+        return node.transit().wasSeenWithin(peer, nanos);
     }
 
     @Override

@@ -16,6 +16,7 @@ record NodeParts(
         DurableLog log,
         Applier applier,
         Peers peers,
+        Transit transit,
         Timers timers,
         LeaderView leader) {
 

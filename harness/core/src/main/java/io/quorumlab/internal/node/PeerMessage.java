@@ -20,10 +20,16 @@ public sealed interface PeerMessage {
      * Asks for part of a snapshot. If the peer no longer has that one, it sends the start of its latest.
      *
      * @param ask the same for retries of one request and for no other, so a late reply is recognised
+     * @param chunks how many replies to send at most; with 0 the only reply is empty
      */
-    record ChunkRequest(long ask, Snapshot snapshot, long offset) implements PeerMessage {}
+    record ChunkRequest(long ask, Snapshot snapshot, long offset, long chunks) implements PeerMessage {}
 
-    record ChunkReply(long ask, Snapshot snapshot, long offset, long totalBytes, Bytes bytes) implements PeerMessage {}
+    /** Part of a snapshot. With {@code more}, another follows in answer to the same request. */
+    record ChunkReply(long ask, Snapshot snapshot, long offset, long totalBytes, Bytes bytes, boolean more)
+            implements PeerMessage {}
+
+    /** Bytes from the receiver of this message are arriving, in a frame that is not yet whole. */
+    record Receipt() implements PeerMessage {}
 
     /**
      * The first frame on a connection, in each direction. It is sent again if the sender is quarantined later.

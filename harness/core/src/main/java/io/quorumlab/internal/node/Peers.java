@@ -11,6 +11,7 @@ final class Peers {
     private final Host host;
     private final NodeObserver observer;
     private final long[] quotas = new long[Nodes.SLOTS];
+    private final long[] heardAt = new long[Nodes.SLOTS];
     private long connected;
 
     Peers(Host host, NodeObserver observer) {
@@ -25,6 +26,15 @@ final class Peers {
 
     boolean isConnected(int peer) {
         return Nodes.contains(connected, peer);
+    }
+
+    void onHeard(int peer) {
+        heardAt[peer] = host.now();
+    }
+
+    /** When the last whole frame came from a peer that has sent any. */
+    long heardAt(int peer) {
+        return heardAt[peer];
     }
 
     void setConnected(int peer, boolean isUp) {

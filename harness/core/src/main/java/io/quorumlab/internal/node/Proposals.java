@@ -10,8 +10,10 @@ import io.quorumlab.spi.Encoder;
 import io.quorumlab.spi.Settings;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,11 @@ final class Proposals implements Applier.Results {
     private final ArrayDeque<Key> unproposed = new ArrayDeque<>();
     private final LinkedHashMap<Key, Pending> pending = new LinkedHashMap<>();
     private final Encoder batch = new Encoder(1024);
+
+    /** The latest floor of each session that has written since proposals began to queue. */
+    private final Map<Long, Long> floors = new HashMap<>();
+
+    private boolean hasBacklog;
     private long nextNonce;
 
     private record Key(long session, long sequence) {}
@@ -55,6 +62,9 @@ final class Proposals implements Applier.Results {
                 return;
             }
             key = new Key(write.session(), write.sequence());
+            if (hasBacklog) {
+                floors.merge(write.session(), write.floor(), Math::max);
+            }
         } else {
             key = new Key(NO_SESSION, nextNonce++);
         }
@@ -98,6 +108,7 @@ final class Proposals implements Applier.Results {
                 driver.endCall();
             }
         }
+        setBacklog(hasUnproposed());
     }
 
     /** Gives up on everything: those that were proposed are in doubt, and the rest go back to {@code reroute}. */
@@ -105,6 +116,7 @@ final class Proposals implements Applier.Results {
         List<Pending> aborted = new ArrayList<>(pending.values());
         pending.clear();
         unproposed.clear();
+        setBacklog(false);
         for (Pending each : aborted) {
             if (each.isProposed) {
                 each.waiter.redirect(node.leader().reachableLeader(), true);
@@ -121,7 +133,14 @@ final class Proposals implements Applier.Results {
             Key key = unproposed.removeFirst();
             Pending next = pending.get(key);
             // An earlier leader's copy may have been applied while this one queued.
-            if (next != null && !next.isProposed) {
+            if (next == null || next.isProposed) {
+                continue;
+            }
+            if (isDead(key, next.waiter)) {
+                node.observer().marked("dead-request-shed");
+                pending.remove(key);
+                next.waiter.abandon();
+            } else {
                 next.isProposed = true;
                 if (count++ == 0) {
                     addLimitsIfChanged();
@@ -150,6 +169,19 @@ final class Proposals implements Applier.Results {
         ReplicatedLimits change = node.applier().changeTo(own.sessions(), quotaBytes);
         if (change != null) {
             Batch.addLimits(batch, change);
+        }
+    }
+
+    /** Whether its client has gone or given it up, so that replicating it would only delay the others. */
+    private boolean isDead(Key key, Waiter waiter) {
+        return waiter.isGone()
+                || (!floors.isEmpty() && key.sequence() < floors.getOrDefault(key.session(), Long.MIN_VALUE));
+    }
+
+    private void setBacklog(boolean value) {
+        hasBacklog = value;
+        if (!value && !floors.isEmpty()) {
+            floors.clear();
         }
     }
 

@@ -25,6 +25,7 @@ final class Requests {
     private final ArrayDeque<Waiter> parked = new ArrayDeque<>();
     private final Timer parkingTimer;
     private long leaderChangesSeen;
+    private int leaderSeen;
 
     Requests(NodeParts node, Driver<?> driver, Reads reads) {
         this.node = node;
@@ -37,6 +38,14 @@ final class Requests {
     }
 
     void accept(Request request, Consumer<Reply> replies) {
+        if (request instanceof Request.Probe probe) {
+            accept(probe.request(), probe.silent(), replies);
+        } else {
+            accept(request, Nodes.NONE, replies);
+        }
+    }
+
+    private void accept(Request request, int silent, Consumer<Reply> replies) {
         Capability needed = capabilityFor(request);
         if (needed != null && !node.can(needed)) {
             String lacking = needed.name().toLowerCase(Locale.ROOT).replace('_', ' ');
@@ -46,7 +55,7 @@ final class Requests {
         Waiter waiter = admission.admit(request, replies);
         if (waiter != null) {
             settle();
-            route(waiter);
+            route(waiter, silent);
         }
     }
 
@@ -60,7 +69,10 @@ final class Requests {
             abortProposals();
             reads.abort(this::route);
         }
-        while (!parked.isEmpty() && node.leader().reachableLeader() != Nodes.NONE) {
+        int leader = node.leader().reachableLeader();
+        boolean isNews = leader != leaderSeen;
+        leaderSeen = leader;
+        while (isNews && leader != Nodes.NONE && !parked.isEmpty()) {
             route(parked.removeFirst());
         }
     }
@@ -90,10 +102,15 @@ final class Requests {
     }
 
     private void route(Waiter waiter) {
+        route(waiter, Nodes.NONE);
+    }
+
+    /** {@code silent} is a node that the client has tried in vain. */
+    private void route(Waiter waiter, int silent) {
         int leader = node.leader().reachableLeader();
         if (waiter.request instanceof Request.Read read && isServedHere(read, leader)) {
             reads.add(waiter, read.mode(), driver.replica());
-        } else if (leader == Nodes.NONE) {
+        } else if (leader == Nodes.NONE || (leader == silent && !node.leader().isLeading())) {
             park(waiter);
         } else if (!node.leader().isLeading()) {
             waiter.redirect(leader, false);

@@ -5,6 +5,7 @@ import io.quorumlab.internal.client.Reply;
 import io.quorumlab.internal.client.Request;
 import io.quorumlab.internal.host.Guest;
 import io.quorumlab.internal.host.Host;
+import io.quorumlab.spi.Settings;
 import java.io.IOException;
 import java.util.function.Consumer;
 
@@ -14,6 +15,11 @@ public interface Server extends Guest {
     void onRequest(Request request, Consumer<Reply> replies);
 
     NodeStatus status();
+
+    /** After taking in requests for this long, a host ends the turn, so that a flood of them can't delay heartbeats. */
+    static long longestTurnNanos(Settings.Timing timing) {
+        return timing.heartbeatNanos() / 2;
+    }
 
     /** Replies that can lose their client. A node spares itself the queries of one that is gone. */
     interface Caller extends Consumer<Reply> {

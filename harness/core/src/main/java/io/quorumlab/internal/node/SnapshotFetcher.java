@@ -9,9 +9,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Copies a peer's snapshot one chunk at a time, so that heartbeats never queue behind more than a chunk. */
+/**
+ * Copies a peer's snapshot in rounds. A round asks for as many chunks as arrive in about the lowest election timeout. So
+ * a link with a long round trip is kept busy, and on a narrow one little else queues behind the transfer.
+ */
 final class SnapshotFetcher {
     private static final int MAX_BACKOFF_DOUBLINGS = 3;
+    private static final int MAX_ROUND_CHUNKS = 1 << 16;
 
     /** Told when a snapshot is durable here. */
     interface Listener {
@@ -27,6 +31,9 @@ final class SnapshotFetcher {
     private SnapshotStore.@Nullable Incoming incoming;
     private long offset;
     private int retries;
+    private long roundChunks = 1;
+    private boolean hasRoundBegun;
+    private long askedAt;
 
     /** Moves on at every step, which disowns the replies and disk completions of earlier ones. */
     private long ask;
@@ -35,7 +42,7 @@ final class SnapshotFetcher {
         this.node = node;
         this.store = store;
         this.listener = listener;
-        this.retryTimer = node.timers().create("snapshot-retry", this::sendRequest);
+        this.retryTimer = node.timers().create("snapshot-retry", this::askIfLost);
         this.ask = node.random().fork("chunks", 0).nextLong();
     }
 
@@ -56,12 +63,13 @@ final class SnapshotFetcher {
         snapshot = Snapshot.NONE;
         incoming = null;
         offset = 0;
+        roundChunks = 1;
         retryTimer.cancel();
     }
 
     void onPeerUp(int peer) {
         if (peer == source && retryTimer.isArmed()) {
-            requestNext();
+            startOverSlowly();
         }
     }
 
@@ -69,19 +77,40 @@ final class SnapshotFetcher {
         if (peer != source || reply.ask() != ask) {
             return;
         }
-        if (reply.offset() == 0) {
+        if (reply.bytes().isEmpty()) {
+            startOverSlowly();
+            return;
+        }
+        if (reply.offset() == 0 && !hasRoundBegun) {
             snapshot = reply.snapshot();
             incoming = store.receive(snapshot);
+            offset = 0;
         }
         SnapshotStore.Incoming file = incoming;
-        if (file == null) {
+        if (file == null || reply.offset() != offset || !reply.snapshot().equals(snapshot)) {
+            return;
+        }
+        hasRoundBegun = true;
+        offset += reply.bytes().length();
+        if (reply.more()) {
+            file.append(reply.bytes(), () -> {});
             return;
         }
         retryTimer.cancel();
         ask++;
-        offset = reply.offset() + reply.bytes().length();
+        resizeRound();
         file.append(
                 reply.bytes(), unlessSuperseded(offset < reply.totalBytes() ? this::requestNext : () -> finish(file)));
+    }
+
+    private void resizeRound() {
+        long tookNanos = node.host().now() - askedAt;
+        long wantedNanos = node.timing().electionMinNanos();
+        if (tookNanos < wantedNanos) {
+            roundChunks = Math.min(2 * roundChunks, MAX_ROUND_CHUNKS);
+        } else if (tookNanos > 2 * wantedNanos) {
+            roundChunks = Math.max(1, roundChunks / 2);
+        }
     }
 
     private void finish(SnapshotStore.Incoming file) {
@@ -112,13 +141,29 @@ final class SnapshotFetcher {
         requestNext();
     }
 
-    private void requestNext() {
-        retries = 0;
-        sendRequest();
+    private void startOverSlowly() {
+        ask++;
+        roundChunks = 1;
+        requestNext();
     }
 
-    private void sendRequest() {
-        node.peers().send(source, new PeerMessage.ChunkRequest(ask, snapshot, offset));
+    private void requestNext() {
+        retries = 0;
+        hasRoundBegun = false;
+        askedAt = node.host().now();
+        request(roundChunks);
+    }
+
+    /**
+     * Asking for the chunks again would add copies to a link that is merely slow. An empty reply queues behind them, and
+     * so comes first only if they were lost.
+     */
+    private void askIfLost() {
+        request(0);
+    }
+
+    private void request(long chunks) {
+        node.peers().send(source, new PeerMessage.ChunkRequest(ask, snapshot, offset, chunks));
         retryTimer.arm((node.timing().electionMinNanos() / 2) << Math.min(retries++, MAX_BACKOFF_DOUBLINGS));
     }
 

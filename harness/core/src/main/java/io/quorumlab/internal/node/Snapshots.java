@@ -8,21 +8,21 @@ import io.quorumlab.spi.Configuration;
 import io.quorumlab.spi.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeMap;
 
 /** This node's snapshots: takes them, compacts the log behind them, serves them to peers, and adopts a peer's. */
 final class Snapshots {
     /** The log may grow to this many snapshot intervals while a snapshot is being written or copied. */
     private static final int MAX_INTERVALS = 4;
 
-    /** A peer that has asked for no chunk for this many longest timeouts has stopped copying. */
-    private static final int PATIENCE_TIMEOUTS = 8;
-
     private final NodeParts node;
     private final SnapshotStore store;
     private final SnapshotPolicy policy;
     private final boolean isEnabled;
-    private final TreeMap<Integer, Loan> loans = new TreeMap<>();
+    private final Loans loans;
+
+    /** Those from which a chunk is being read, once for each reader. */
+    private final List<Snapshot> reading = new ArrayList<>();
+
     private Snapshot latest;
     private Snapshot writing = Snapshot.NONE;
     private long bytesAtLatest;
@@ -31,15 +31,13 @@ final class Snapshots {
     /** Older files may go once this many writes, the naming of the latest among them, are durable. */
     private long reclaimAt = Long.MAX_VALUE;
 
-    /** A snapshot that a peer is copying. It outlives newer ones, or a long transfer would start over for ever. */
-    private record Loan(Snapshot snapshot, long lastAskedAt) {}
-
-    Snapshots(NodeParts node, SnapshotStore store, Snapshot recovered) {
+    Snapshots(NodeParts node, SnapshotStore store, Snapshot recovered, Loans loans) {
         this.node = node;
         this.store = store;
         this.policy = node.config().snapshots();
         this.isEnabled = node.can(Capability.SNAPSHOTS);
         this.latest = recovered;
+        this.loans = loans;
     }
 
     /** Whether proposals should wait for the snapshot that is being written. */
@@ -64,7 +62,8 @@ final class Snapshots {
         if (reclaimAt <= node.log().durable()) {
             reclaimAt = Long.MAX_VALUE;
             List<Snapshot> keep = new ArrayList<>(List.of(latest, writing, fetching));
-            keep.addAll(lent());
+            keep.addAll(reading);
+            keep.addAll(loans.beingCopied());
             store.retainOnly(keep);
         }
     }
@@ -102,18 +101,35 @@ final class Snapshots {
         if (latest.index() == 0 || Nodes.contains(readingFor, peer)) {
             return;
         }
-        boolean isHeld = request.snapshot().equals(latest) || lent().contains(request.snapshot());
-        Snapshot snapshot = isHeld ? request.snapshot() : latest;
-        long offset = isHeld ? request.offset() : 0;
-        loans.put(peer, new Loan(snapshot, node.host().now()));
+        boolean isHeld =
+                request.snapshot().equals(latest) || loans.beingCopied().contains(request.snapshot());
+        long chunks = Math.min(
+                request.chunks(), Math.max(1, node.config().settings().window().bytes() / policy.chunkBytes()));
         readingFor |= Nodes.of(peer);
-        store.readChunk(snapshot, offset, policy.chunkBytes(), chunk -> {
-            readingFor = Nodes.without(readingFor, peer);
+        sendChunks(peer, request.ask(), isHeld ? request.snapshot() : latest, isHeld ? request.offset() : 0, chunks);
+    }
+
+    boolean isBeingCopiedBy(int peer) {
+        return loans.isCopying(peer);
+    }
+
+    private void sendChunks(int peer, long ask, Snapshot snapshot, long offset, long chunks) {
+        reading.add(snapshot);
+        store.readChunk(snapshot, offset, chunks == 0 ? 0 : policy.chunkBytes(), chunk -> {
+            reading.remove(snapshot);
+            loans.lend(peer, snapshot, chunk.totalBytes());
+            long next = offset + chunk.bytes().length();
+            boolean more =
+                    chunks > 1 && next < chunk.totalBytes() && node.peers().isConnected(peer);
             node.peers()
                     .send(
                             peer,
-                            new PeerMessage.ChunkReply(
-                                    request.ask(), snapshot, offset, chunk.totalBytes(), chunk.bytes()));
+                            new PeerMessage.ChunkReply(ask, snapshot, offset, chunk.totalBytes(), chunk.bytes(), more));
+            if (more) {
+                sendChunks(peer, ask, snapshot, next, chunks - 1);
+            } else {
+                readingFor = Nodes.without(readingFor, peer);
+            }
         });
     }
 
@@ -133,18 +149,7 @@ final class Snapshots {
                 && bytes < policy.everyBytes() / 2) {
             bytes += log.payloadBytesAt(start--);
         }
-        if (log.payloadBytes() < MAX_INTERVALS * policy.everyBytes()) {
-            for (Snapshot copied : lent()) {
-                start = copied.index() >= log.baseIndex() ? Math.min(start, copied.index()) : start;
-            }
-        }
-        return start;
-    }
-
-    private List<Snapshot> lent() {
-        long oldest = node.host().now() - PATIENCE_TIMEOUTS * node.timing().electionMaxNanos();
-        loans.values().removeIf(loan -> loan.lastAskedAt() < oldest);
-        return loans.values().stream().map(Loan::snapshot).toList();
+        return loans.logStart(start, MAX_INTERVALS * policy.everyBytes());
     }
 
     private boolean isWriting() {

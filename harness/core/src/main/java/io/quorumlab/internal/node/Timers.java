@@ -16,7 +16,21 @@ final class Timers {
     }
 
     Timer create(String name, Runnable action) {
-        return new Deadline(name, action);
+        return new Deadline(name, action, false);
+    }
+
+    Timer createForReplica(String name, Runnable action) {
+        return new Deadline(name, action, true);
+    }
+
+    /** Gives their whole delay again to the replica's timers that were armed for {@code leastNanos} or more. */
+    void restartDetectors(long leastNanos) {
+        for (int i = 0; i < armed.size(); i++) {
+            Deadline timer = armed.get(i);
+            if (timer.isReplicas && timer.delayNanos >= leastNanos) {
+                timer.at = host.now() + timer.delayNanos;
+            }
+        }
     }
 
     /** Fires what is due, earliest first. A timer that is armed meanwhile waits for a later turn, even with no delay. */
@@ -63,18 +77,22 @@ final class Timers {
     private final class Deadline implements Timer {
         private final String name;
         private final Runnable action;
+        private final boolean isReplicas;
         private boolean isArmed;
+        private long delayNanos;
         private long at;
         private long armedInTurn;
 
-        Deadline(String name, Runnable action) {
+        Deadline(String name, Runnable action, boolean isReplicas) {
             this.name = name;
             this.action = action;
+            this.isReplicas = isReplicas;
         }
 
         @Override
-        public void arm(long delayNanos) {
-            at = host.now() + Math.max(0, delayNanos);
+        public void arm(long nanos) {
+            delayNanos = Math.max(0, nanos);
+            at = host.now() + delayNanos;
             armedInTurn = turn;
             if (!isArmed) {
                 isArmed = true;

@@ -13,6 +13,8 @@ final class Connection {
     /** Ends a direction's frames. A node's own are never empty. */
     private static final Bytes CLOSE = Bytes.EMPTY;
 
+    private static final long NEVER = Long.MAX_VALUE;
+
     private final SimNetwork network;
     private final Scheduler scheduler;
     private final Direction forward;
@@ -54,10 +56,10 @@ final class Connection {
         from(node).sendClose();
     }
 
-    /** A power loss takes what is waiting to be sent again, but not what is already on the wire. */
+    /** A power loss takes what is waiting to be sent or sent again, but not what is already on the wire. */
     void powerLost(int node) {
         Direction direction = from(node);
-        direction.hasNoPower = true;
+        direction.powerLostAt = scheduler.now();
         if (!direction.stalled.isEmpty()) {
             direction.lose();
         }
@@ -80,7 +82,10 @@ final class Connection {
         final ArrayDeque<Bytes> stalled = new ArrayDeque<>();
         long queuedBytes;
         boolean isLost;
-        boolean hasNoPower;
+        long powerLostAt = NEVER;
+
+        /** For how long the wire will have been busy without a pause, since the last partial frame that it showed. */
+        long busyNanos;
 
         Direction(SimProcess sender, SimProcess receiver) {
             this.sender = sender;
@@ -109,7 +114,43 @@ final class Connection {
                 return;
             }
             queuedBytes += frame.length();
-            scheduler.at(wire.arrival(scheduler.now(), frame.length()), () -> arrive(frame));
+            long now = scheduler.now();
+            busyNanos = wire.freeAt() < now ? 0 : busyNanos;
+            long previous = wire.lastArrival();
+            long arrival = wire.arrival(now, frame.length());
+            long leftAt = wire.freeAt();
+            long wireNanos = wire.nanosFor(frame.length());
+            if (busyNanos + wireNanos >= network.readNanos()) {
+                trickle(
+                        Math.max(previous, arrival - wireNanos + network.readNanos() - busyNanos),
+                        arrival,
+                        arrival - leftAt);
+            }
+            busyNanos = (busyNanos + wireNanos) % network.readNanos();
+            scheduler.at(arrival, () -> {
+                if (leftAt <= powerLostAt) {
+                    arrive(frame);
+                }
+            });
+        }
+
+        /** Shows the receiver the bytes of a frame as they arrive, as reads from a socket would. */
+        private void trickle(long at, long wholeAt, long delayNanos) {
+            scheduler.at(Math.min(at, wholeAt), () -> {
+                if (isLost || at - delayNanos > powerLostAt) {
+                    return;
+                }
+                if (!wire.isCut && stalled.isEmpty()) {
+                    receiver.partialFrame(() -> {
+                        if (receiver.connections[sender.node] == Connection.this) {
+                            receiver.server().onPartialFrame(sender.node);
+                        }
+                    });
+                }
+                if (at + network.readNanos() < wholeAt) {
+                    trickle(at + network.readNanos(), wholeAt, delayNanos);
+                }
+            });
         }
 
         void sendClose() {
@@ -122,7 +163,7 @@ final class Connection {
             }
             if (!wire.isCut && stalled.isEmpty()) {
                 deliver(frame);
-            } else if (hasNoPower) {
+            } else if (powerLostAt != NEVER) {
                 lose();
             } else {
                 stalled.add(frame);

@@ -35,7 +35,7 @@ final class SimClientLinks implements ClientLinks {
         carry(route(node).out(), () -> {
             SimProcess process = machines.process(node);
             if (process != null) {
-                process.message(() -> process.server().onRequest(request, reply -> reply(node, reply)));
+                process.request(() -> process.server().onRequest(request, reply -> reply(node, reply)));
             } else if (machines.hasPower(node)) {
                 refuse(node);
             }

@@ -98,8 +98,7 @@ final class SimMachines implements Machines {
     public void start(Boot boot) {
         int node = boot.node();
         Machine machine = machine(node);
-        SimProcess process =
-                new SimProcess(node, events, machine.clock, machine.disk, spec.messageCostNanos(), openTurns::add);
+        SimProcess process = new SimProcess(node, events, machine.clock, machine.disk, spec, openTurns::add);
         machine.process = process;
         machine.hasPower = true;
         running |= Nodes.of(node);

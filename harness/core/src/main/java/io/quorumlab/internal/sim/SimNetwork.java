@@ -117,6 +117,11 @@ final class SimNetwork {
         chances = newChances;
     }
 
+    /** How often the receiver on a busy link is shown that bytes are arriving. */
+    long readNanos() {
+        return Math.max(1, spec.timing().heartbeatNanos() / 2);
+    }
+
     Wire wire(int from, int to) {
         return from < to ? pair(from, to).up : pair(from, to).down;
     }

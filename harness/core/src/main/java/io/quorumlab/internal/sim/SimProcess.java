@@ -6,12 +6,16 @@ import io.quorumlab.api.Scheduler;
 import io.quorumlab.internal.host.Disk;
 import io.quorumlab.internal.host.Host;
 import io.quorumlab.internal.node.Server;
+import io.quorumlab.internal.spec.TrialSpec;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One life of one simulated node. The inputs of one instant make one turn, as do those that queue while it is busy. */
+/**
+ * One life of one simulated node. The inputs of one instant make one turn, as do those that queue while it is busy. As on
+ * an event loop, which reads a little from each socket in turn, a backlog from clients doesn't hold up what peers send.
+ */
 final class SimProcess implements Host {
     private static final long NO_WAKE = Long.MAX_VALUE;
 
@@ -26,6 +30,11 @@ final class SimProcess implements Host {
     private final long costNanos;
     private final Consumer<SimProcess> turnOpened;
     private final ArrayDeque<Runnable> queued = new ArrayDeque<>();
+    private final ArrayDeque<Runnable> requests = new ArrayDeque<>();
+
+    /** The most that one turn takes from each of the two queues. */
+    private final long inputsPerTurn;
+
     private @Nullable Server server;
     private boolean isAlive = true;
     private boolean isPaused;
@@ -39,12 +48,13 @@ final class SimProcess implements Host {
             Scheduler scheduler,
             SimClock clock,
             SimDisk disk,
-            long costNanos,
+            TrialSpec spec,
             Consumer<SimProcess> turnOpened) {
         this.node = node;
         this.scheduler = scheduler;
         this.clock = clock;
-        this.costNanos = costNanos;
+        this.costNanos = spec.messageCostNanos();
+        this.inputsPerTurn = Math.max(1, Server.longestTurnNanos(spec.timing()) / Math.max(1, costNanos));
         this.turnOpened = turnOpened;
         this.disk = disk.attach(this::input);
     }
@@ -65,6 +75,7 @@ final class SimProcess implements Host {
     void die() {
         isAlive = false;
         queued.clear();
+        requests.clear();
     }
 
     void setPaused(boolean paused) {
@@ -76,7 +87,7 @@ final class SimProcess implements Host {
     void wake() {
         wakeAt = NO_WAKE;
         if (!isPaused && isAlive) {
-            serve(costNanos == 0 ? queued.size() : 0);
+            serve(costNanos == 0 ? queued.size() : 0, 0);
         }
     }
 
@@ -89,12 +100,27 @@ final class SimProcess implements Host {
         }
     }
 
-    /** A message from a peer or a client. */
+    /** A paused process needs no word of bytes that it will find in its socket anyway. */
+    void partialFrame(Runnable input) {
+        if (isAlive && !isPaused) {
+            run(input);
+        }
+    }
+
+    /** A message from a peer. */
     void message(Runnable input) {
+        charge(queued, input);
+    }
+
+    void request(Runnable input) {
+        charge(requests, input);
+    }
+
+    private void charge(ArrayDeque<Runnable> queue, Runnable input) {
         if (costNanos == 0) {
             input(input);
         } else if (isAlive) {
-            queued.add(input);
+            queue.add(input);
             work();
         }
     }
@@ -143,21 +169,25 @@ final class SimProcess implements Host {
 
     /** Spends the processor time that the queued inputs cost, and only then lets them take effect. */
     private void work() {
-        if (!isBusy && !isPaused && !queued.isEmpty()) {
+        if (!isBusy && !isPaused && !(queued.isEmpty() && requests.isEmpty())) {
             isBusy = true;
-            int inputs = queued.size();
-            scheduler.after(inputs * costNanos, () -> {
+            long inputs = Math.min(queued.size(), inputsPerTurn);
+            long requested = Math.min(requests.size(), inputsPerTurn);
+            scheduler.after((inputs + requested) * costNanos, () -> {
                 isBusy = false;
                 if (isAlive && !isPaused) {
-                    serve(inputs);
+                    serve(inputs, requested);
                 }
             });
         }
     }
 
-    private void serve(int inputs) {
-        for (int i = 0; i < inputs; i++) {
+    private void serve(long inputs, long requested) {
+        for (long i = 0; i < inputs; i++) {
             queued.removeFirst().run();
+        }
+        for (long i = 0; i < requested; i++) {
+            requests.removeFirst().run();
         }
         openTurn();
         work();

@@ -25,9 +25,22 @@ final class Wire {
         return network.drawNanos(from, to, random);
     }
 
+    long nanosFor(int bytes) {
+        return network.wireNanos(bytes);
+    }
+
+    /** When the last byte that it has been given leaves the sender. */
+    long freeAt() {
+        return freeAt;
+    }
+
+    long lastArrival() {
+        return lastArrival;
+    }
+
     /** When a frame that is sent now arrives: never before the one ahead of it. */
     long arrival(long now, int bytes) {
-        freeAt = Math.max(freeAt, now) + network.wireNanos(bytes);
+        freeAt = Math.max(freeAt, now) + nanosFor(bytes);
         lastArrival = Math.max(lastArrival, freeAt + drawDelay());
         return lastArrival;
     }

@@ -15,7 +15,7 @@ import java.util.List;
  * @param clients how many share the load, each with its own session
  * @param beside the node whose place in the network the clients share, cuts included, or {@link Nodes#NONE}
  * @param followerReads whether reads are spread over all nodes instead of going to the leader
- * @param retryAfterNanos after this long without a reply another node is tried; raised to fit long round trips
+ * @param retryAfterNanos after this long without a success the other nodes are asked too; raised to fit long round trips
  * @param deadlineNanos a reply later than this counts against availability
  * @param giveUpNanos after this long a client stops retrying and leaves the outcome open; 0 is never
  */

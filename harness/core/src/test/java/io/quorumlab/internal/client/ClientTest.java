@@ -11,22 +11,28 @@ import io.quorumlab.internal.sim.EventQueue;
 import io.quorumlab.spi.Codec;
 import io.quorumlab.spi.Decoder;
 import io.quorumlab.spi.Encoder;
+import io.quorumlab.spi.Rng;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ClientTest {
     private static final long RETRY = 100;
     private static final Bytes COMMAND = Bytes.utf8("command");
 
-    private record Sent(int node, Request request) {}
+    private record Sent(int node, Request request, long at) {}
 
     private final EventQueue time = new EventQueue();
     private final List<Sent> sent = new ArrayList<>();
     private final List<Outcome> outcomes = new ArrayList<>();
-    private final Client client =
-            new Client(time, inbox -> (node, request) -> sent.add(new Sent(node, request)), Nodes.upTo(3), RETRY);
+    private final Client client = new Client(
+            time,
+            inbox -> (node, request) -> sent.add(new Sent(node, request, time.now())),
+            Nodes.upTo(3),
+            RETRY,
+            new Rng(1));
 
     private Sent last() {
         return sent.get(sent.size() - 1);
@@ -37,7 +43,8 @@ class ClientTest {
     }
 
     private void grantSession(long session) {
-        assertThat(last().request()).isInstanceOf(Request.OpenSession.class);
+        Request asked = last().request() instanceof Request.Probe probe ? probe.request() : last().request();
+        assertThat(asked).isInstanceOf(Request.OpenSession.class);
         answer(id -> new Reply.Done(id, new Encoder().number(session).toBytes()));
     }
 
@@ -50,6 +57,7 @@ class ClientTest {
 
     private void passTime(long nanos) {
         long until = time.now() + nanos;
+        time.at(until, () -> {});
         while (time.nextNanos() <= until) {
             time.runNext();
         }
@@ -68,11 +76,99 @@ class ClientTest {
     @Test
     void escapesAMinorityThatPointsAtItsOwnSilentLeader() {
         submit(0);
+        Request write = last().request();
+        sent.clear();
+
         passTime(RETRY);
-        assertThat(last().node()).isEqualTo(2);
-        answer(id -> new Reply.Redirect(id, 1, false));
+        assertThat(sent).extracting(Sent::node).containsExactly(2, 3);
+        assertThat(sent).extracting(Sent::request).containsOnly(new Request.Probe(1, write));
+        client.onReply(2, new Reply.Redirect(write.id(), 1, false));
+        client.onReply(3, new Reply.Done(write.id(), Bytes.EMPTY));
+        submit(0);
+
+        assertThat(sent).extracting(Sent::node).containsExactly(2, 3, 3);
+    }
+
+    @Test
+    void probesASilentClusterWithOneCallAndEverMoreRarely() {
+        submitMany(1000);
+        sent.clear();
+
+        passTime(1000 * RETRY);
+
+        assertThat(sent).extracting(each -> each.request().id()).containsOnly(1L);
+        List<Long> times =
+                sent.stream().filter(each -> each.node() == 2).map(Sent::at).toList();
+        List<Long> waits = IntStream.range(1, times.size())
+                .mapToObj(i -> times.get(i) - times.get(i - 1))
+                .toList();
+        assertThat(waits).hasSizeBetween(20, 50);
+        assertThat(waits.get(0)).isLessThan(3 * RETRY);
+        assertThat(waits.get(waits.size() - 1)).isBetween(48 * RETRY, 80 * RETRY);
+        // These have the same nominal length, so only jitter tells them apart.
+        assertThat(waits.subList(2, 6)).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void sendsNoCopyToALeaderThatIsWorkingThroughItsQueue() {
+        submitMany(100);
+        List<Sent> queue = List.copyOf(sent.subList(1, sent.size()));
+        sent.clear();
+
+        for (Sent each : queue) {
+            passTime(RETRY / 2);
+            client.onReply(1, new Reply.Done(each.request().id(), Bytes.EMPTY));
+        }
+
+        assertThat(outcomes).hasSize(100);
+        assertThat(sent).isEmpty();
+    }
+
+    @Test
+    void resendsACallThatLaterOnesHaveOvertaken() {
+        submit(0);
+        Request lost = last().request();
+
+        for (int i = 0; i < 10; i++) {
+            submit(0);
+            answer(id -> new Reply.Done(id, Bytes.EMPTY));
+            passTime(RETRY / 4);
+        }
+
+        assertThat(sent)
+                .filteredOn(each -> each.request().equals(lost))
+                .extracting(Sent::node)
+                .containsExactly(1, 1);
+    }
+
+    @Test
+    void aBacklogMovesToANewLeaderOnlyAsFastAsItsBudgetIsRefilled() {
+        submitMany(1000);
         passTime(RETRY);
-        assertThat(last().node()).isEqualTo(3);
+        sent.clear();
+
+        client.onReply(2, new Reply.Done(1, Bytes.EMPTY));
+        assertThat(sent).hasSize(256);
+        client.onReply(2, new Reply.Done(2, Bytes.EMPTY));
+        assertThat(sent).hasSize(258).extracting(Sent::node).containsOnly(2);
+    }
+
+    @Test
+    void aCallThatIsGivenUpWhileHeldBackIsNeverSent() {
+        submit(0);
+        passTime(20 * RETRY);
+        submit(2 * RETRY);
+        passTime(4 * RETRY);
+        client.onReply(1, new Reply.Done(1, Bytes.EMPTY));
+
+        assertThat(outcomes.get(0)).isInstanceOf(Outcome.NotDone.class);
+        assertThat(sent).extracting(each -> each.request().id()).containsOnly(0L, 1L);
+    }
+
+    private void submitMany(int count) {
+        for (int i = 0; i < count; i++) {
+            submit(0);
+        }
     }
 
     @Test
@@ -143,7 +239,8 @@ class ClientTest {
                 new Request.Write(2, 3, 5, 4, COMMAND),
                 new Request.Read(3, ReadMode.LEASE, true, COMMAND),
                 new Request.ChangeMembers(4, new MembershipChange(2, 4, 8)),
-                new Request.Transfer(5, 2));
+                new Request.Transfer(5, 2),
+                new Request.Probe(2, new Request.Write(6, 3, 5, 4, COMMAND)));
         List<Reply> replies = List.of(
                 new Reply.Done(1, COMMAND),
                 new Reply.Redirect(2, 3, true),

@@ -66,6 +66,11 @@ public class ForwardingContext<M> implements ReplicaContext<M> {
     }
 
     @Override
+    public boolean wasInTransit(int peer, long nanos) {
+        return delegate.wasInTransit(peer, nanos);
+    }
+
+    @Override
     public void send(int to, M message) {
         delegate.send(to, message);
     }

@@ -12,7 +12,9 @@ import java.util.function.Consumer;
 record Renumbering(Server server) implements Server {
     @Override
     public void onRequest(Request request, Consumer<Reply> replies) {
-        if (request instanceof Request.Write write) {
+        if (request instanceof Request.Probe probe) {
+            onRequest(probe.request(), replies);
+        } else if (request instanceof Request.Write write) {
             long sequence = write.sequence() * Nodes.SLOTS + server.status().node();
             server.onRequest(
                     new Request.Write(
@@ -41,6 +43,11 @@ record Renumbering(Server server) implements Server {
     @Override
     public void onPeerDown(int peer) {
         server.onPeerDown(peer);
+    }
+
+    @Override
+    public void onPartialFrame(int peer) {
+        server.onPartialFrame(peer);
     }
 
     @Override

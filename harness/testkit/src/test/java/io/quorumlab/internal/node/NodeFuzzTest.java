@@ -60,8 +60,9 @@ class NodeFuzzTest {
                 new PeerMessage.Quota(3),
                 new PeerMessage.ReadIndexRequest(1),
                 new PeerMessage.ReadIndexReply(1, 9),
-                new PeerMessage.ChunkRequest(1, snapshot, 0),
-                new PeerMessage.ChunkReply(1, snapshot, 0, 5, VALUE));
+                new PeerMessage.ChunkRequest(1, snapshot, 0, 2),
+                new PeerMessage.ChunkReply(1, snapshot, 0, 5, VALUE, false),
+                new PeerMessage.Receipt());
     }
 
     @Property

@@ -15,12 +15,14 @@ import io.quorumlab.internal.client.Reply;
 import io.quorumlab.internal.client.Request;
 import io.quorumlab.internal.node.NodeConfig;
 import io.quorumlab.internal.node.NodeObserver;
+import io.quorumlab.spi.Rng;
 import io.vertx.core.net.NetClient;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -69,7 +71,14 @@ final class EmbeddedLog implements ReplicatedLog {
         };
         long retryAfterNanos = config.settings().timing().electionMinNanos() / 2;
         attached = new Attached(
-                loop, turns, new Client(loop, connect, config.founding().voters(), retryAfterNanos));
+                loop,
+                turns,
+                new Client(
+                        loop,
+                        connect,
+                        config.founding().voters(),
+                        retryAfterNanos,
+                        new Rng(ThreadLocalRandom.current().nextLong())));
     }
 
     /** Watches the node for changes of leader, and acts on them after its turn. */

@@ -141,13 +141,15 @@ public record MemberSetup(
     }
 
     private IOException notFirstBoot() {
-        return new IOException(folder + " already holds a node's data, so this is not a first boot. Start it without that.");
+        return new IOException(
+                folder + " already holds a node's data, so this is not a first boot. Start it without that.");
     }
 
     private IOException namesTaken(List<String> files) {
-        return new IOException(folder + " holds " + files + ", and a node would replace or delete files of those names. If"
-                + " they are yours, choose another folder. If they are left from a node that has lost its log, remove"
-                + " that node from the cluster and add it under a new id.");
+        return new IOException(
+                folder + " holds " + files + ", and a node would replace or delete files of those names. If"
+                        + " they are yours, choose another folder. If they are left from a node that has lost its log, remove"
+                        + " that node from the cluster and add it under a new id.");
     }
 
     private IOException noData() {

@@ -44,7 +44,8 @@ final class NodeProcess implements Host {
                 own.host(),
                 own.port());
         this.clock = setup.clock();
-        this.turns = new Turns(loop, setup.clock(), this::flush, onFailure);
+        this.turns = new Turns(
+                loop, setup.clock(), Server.longestTurnNanos(config.settings().timing()), this::flush, onFailure);
         this.peers = new PeerLinks(vertx, loop, transport, config, setup.addresses(), hello, turns);
         this.clients = new ServedClients(config.limits(), turns::onRequest);
         this.port = new NodePort(config, setup.protocol(), peers, clients);

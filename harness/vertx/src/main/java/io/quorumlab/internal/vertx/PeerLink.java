@@ -95,6 +95,13 @@ final class PeerLink implements Connection.Listener, Handshake.Result {
     }
 
     @Override
+    public void onPartialFrame(int bytes) {
+        hasHeard = true;
+        cancelDial();
+        links.inputs().onPartialFrame(peer);
+    }
+
+    @Override
     public void onBroken(String reason) {
         down(reason);
         links.later(this::redial);

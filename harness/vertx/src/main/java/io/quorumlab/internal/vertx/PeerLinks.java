@@ -33,6 +33,8 @@ final class PeerLinks {
         void onPeerDown(int peer);
 
         void onFrame(int peer, Bytes frame);
+
+        void onPartialFrame(int peer);
     }
 
     PeerLinks(

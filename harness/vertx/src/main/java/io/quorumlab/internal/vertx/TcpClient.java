@@ -7,6 +7,7 @@ import io.quorumlab.api.Outcome;
 import io.quorumlab.api.ReadMode;
 import io.quorumlab.api.Scheduler;
 import io.quorumlab.internal.client.Client;
+import io.quorumlab.spi.Rng;
 import io.quorumlab.vertx.ClusterClient;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -14,6 +15,7 @@ import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.internal.ContextInternal;
 import io.vertx.core.net.NetClient;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
@@ -50,7 +52,8 @@ final class TcpClient implements ClusterClient {
                 new UntilClosed(),
                 inbox -> made[0] = new TcpClientLinks(loop, sockets, setup.addressBook(), setup::hello, inbox),
                 setup.nodes(),
-                setup.retryAfter().toNanos());
+                setup.retryAfter().toNanos(),
+                new Rng(ThreadLocalRandom.current().nextLong()));
         this.links = made[0];
     }
 

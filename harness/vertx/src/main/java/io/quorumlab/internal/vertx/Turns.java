@@ -18,8 +18,12 @@ import org.jspecify.annotations.Nullable;
 final class Turns implements PeerLinks.Inputs {
     private static final long NEVER = Long.MAX_VALUE;
 
+    /** Looking at the clock for every request would slow the commit path. */
+    private static final int REQUESTS_PER_LOOK = 256;
+
     private final Loop loop;
     private final NodeClock clock;
+    private final long longestTurnNanos;
     private final Runnable flush;
     private final Consumer<Throwable> onFailure;
     private final Runnable endTurn = this::endTurn;
@@ -29,12 +33,15 @@ final class Turns implements PeerLinks.Inputs {
 
     private @Nullable Server server;
     private boolean isTurnOpen;
+    private long turnBeganAt;
+    private int requests;
     private long wakeAt = NEVER;
     private volatile boolean halted;
 
-    Turns(Loop loop, NodeClock clock, Runnable flush, Consumer<Throwable> onFailure) {
+    Turns(Loop loop, NodeClock clock, long longestTurnNanos, Runnable flush, Consumer<Throwable> onFailure) {
         this.loop = loop;
         this.clock = clock;
+        this.longestTurnNanos = longestTurnNanos;
         this.flush = flush;
         this.onFailure = onFailure;
     }
@@ -74,6 +81,10 @@ final class Turns implements PeerLinks.Inputs {
 
     void onRequest(Request request, Consumer<Reply> replies) {
         input(() -> server().onRequest(request, replies));
+        if (++requests % REQUESTS_PER_LOOK == 0 && isTurnOpen && loop.now() - turnBeganAt > longestTurnNanos) {
+            finishTurn();
+            turnBeganAt = loop.now();
+        }
     }
 
     @Override
@@ -99,6 +110,11 @@ final class Turns implements PeerLinks.Inputs {
         } catch (RuntimeException | Error e) {
             fail(e);
         }
+    }
+
+    @Override
+    public void onPartialFrame(int peer) {
+        input(() -> server().onPartialFrame(peer));
     }
 
     void wakeAt(long reading) {
@@ -138,12 +154,17 @@ final class Turns implements PeerLinks.Inputs {
     private void openTurn() {
         if (!isTurnOpen) {
             isTurnOpen = true;
+            turnBeganAt = loop.now();
             loop.after(0, endTurn);
         }
     }
 
     private void endTurn() {
         isTurnOpen = false;
+        finishTurn();
+    }
+
+    private void finishTurn() {
         try {
             if (!halted) {
                 server().endTurn();

@@ -70,6 +70,9 @@ class NodeVerticleTest {
         }
 
         @Override
+        public void onPartialFrame(int peer) {}
+
+        @Override
         public void onFrame(int peer, Bytes frame) {
             switch (frame.length() < 20 ? frame.asUtf8() : "") {
                 case "malformed" -> throw new MalformedException("as asked");
