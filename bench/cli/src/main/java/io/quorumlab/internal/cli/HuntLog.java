@@ -1,5 +1,11 @@
 package io.quorumlab.internal.cli;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.nio.charset.StandardCharsets;
+import io.quorumlab.internal.report.OutputFiles;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import io.quorumlab.internal.check.Violation;
@@ -25,6 +31,10 @@ final class HuntLog {
 
     private static final int FORMAT = 1;
     private static final int UNDECIDED_FILES = 3;
+    private static final ObjectMapper JSON = new ObjectMapper()
+            .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .setDefaultSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
     private final Path folder;
     private final long seed;
@@ -54,11 +64,12 @@ final class HuntLog {
     /** One rule that broke: in how many trials, first in which, and the shrunk form of that one. */
     record Saved(String rule, long trials, long firstTrial, int faults, String evidence, String file) {}
 
-    HuntLog(Path folder, long seed, List<String> settings, PrintWriter out) throws IOException {
+    HuntLog(Path folder, long seed, List<String> settings, List<String> protocols, PrintWriter out) throws IOException {
         this.folder = Files.createDirectories(folder);
         this.seed = seed;
         this.settings = settings;
         this.out = out;
+        keepEarlier(protocols);
     }
 
     void add(Protocol<?> protocol, HuntResult result, Duration took) throws IOException {
@@ -90,11 +101,8 @@ final class HuntLog {
                 seconds,
                 failures,
                 result.marks()));
-        String json = new ObjectMapper()
-                .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-                .writerWithDefaultPrettyPrinter()
-                .writeValueAsString(summary());
-        Files.writeString(folder.resolve(NAME), json + "\n");
+        OutputFiles.replace(
+                folder.resolve(NAME), JSON.writerWithDefaultPrettyPrinter().writeValueAsString(summary()) + "\n");
     }
 
     int exitCode() {
@@ -125,13 +133,31 @@ final class HuntLog {
 
     /** A failure may have taken hours to find, so a later hunt never writes another over it. */
     private Path save(String name, FailureFile failure) throws IOException {
-        String text = failure.text();
-        String stem = name.replaceAll("[^A-Za-z0-9]+", "-");
-        Path file = folder.resolve(stem + ".yaml");
-        for (int copy = 2; Files.exists(file) && !Files.readString(file).equals(text); copy++) {
-            file = folder.resolve(stem + "-" + copy + ".yaml");
+        return OutputFiles.saveNew(
+                folder, name.replaceAll("[^A-Za-z0-9]+", "-"), "yaml", failure.text().getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** Refuses a file that is no hunt's summary, and keeps a copy of one that this hunt does not repeat. */
+    private void keepEarlier(List<String> protocols) throws IOException {
+        Path file = folder.resolve(NAME);
+        if (!OutputFiles.isTaken(file)) {
+            return;
         }
-        return Files.writeString(file, text);
+        Summary earlier;
+        try {
+            earlier = Files.isRegularFile(file) ? JSON.readValue(file.toFile(), Summary.class) : null;
+        } catch (JsonProcessingException e) {
+            throw OutputFiles.foreign(file);
+        }
+        if (earlier == null || earlier.format() != FORMAT) {
+            throw OutputFiles.foreign(file);
+        }
+        if (earlier.seed() != seed
+                || !earlier.set().equals(settings)
+                || !earlier.protocols().stream().map(Part::protocol).allMatch(protocols::contains)) {
+            Path kept = OutputFiles.saveNew(folder, "hunt-seed-" + earlier.seed(), "json", Files.readAllBytes(file));
+            out.println("The summary of another hunt is kept as " + kept);
+        }
     }
 
     private Summary summary() {

@@ -1,5 +1,6 @@
 package io.quorumlab.internal.cli;
 
+import io.quorumlab.internal.experiment.RunFolder;
 import io.quorumlab.internal.check.Violation;
 import io.quorumlab.internal.experiment.Cell;
 import io.quorumlab.internal.experiment.Experiment;
@@ -100,8 +101,10 @@ final class Launch {
     /** The same, but results that don't pass count as a violation does. */
     int run(List<Experiment> experiments, String name, String command, CommandLine line, Predicate<Results> passes)
             throws IOException {
-        Path folder = out == null ? Path.of("results", name) : out;
+        RunFolder folders = new RunFolder(experiments, command, histories);
+        Path folder = out == null ? folders.named(name) : out;
         Runner.Setup setup = new Runner.Setup(folder, threads.count(), histories, fresh, command);
+        folders.check(folder);
         PrintWriter err = line.getErr();
         experiments.forEach(experiment -> experiment.notes().forEach(note -> err.println("quorumlab: note: " + note)));
         try (Coordinator workers = grid.connect(plugins, err)) {

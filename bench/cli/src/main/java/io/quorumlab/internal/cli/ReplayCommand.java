@@ -1,5 +1,6 @@
 package io.quorumlab.internal.cli;
 
+import io.quorumlab.internal.report.OutputFiles;
 import io.quorumlab.internal.check.Violation;
 import io.quorumlab.internal.cluster.TrialPlan;
 import io.quorumlab.internal.cluster.TrialResult;
@@ -69,6 +70,7 @@ final class ReplayCommand implements Callable<Integer> {
         Cell cell = choose(experiment.cells());
         long number = Units.whole(new Scalar(trial, Place.of("--trial")), 0, Integer.MAX_VALUE);
         Path page = Files.createDirectories(folder).resolve("trace.html");
+        TracePage.checkReplaceable(page);
 
         TrialPlan plan = cell.plan(number).withTrace();
         TrialResult result = cell.runtime().run(plan);
@@ -80,6 +82,10 @@ final class ReplayCommand implements Callable<Integer> {
         Violation violation = result.violation();
         if (expected != null && (violation == null || !violation.rule().equals(expected))) {
             out.println("The file expects " + expected + " to break, and it did not.");
+        }
+        if (Files.exists(page) && !TracePage.hasTitle(page, title)) {
+            Path kept = OutputFiles.saveNew(folder, "trace-earlier", "html", Files.readAllBytes(page));
+            command.commandLine().getErr().println("quorumlab: note: the trace of another trial is kept as " + kept);
         }
         TracePage.write(title, result, page);
         out.println("Wrote " + page);

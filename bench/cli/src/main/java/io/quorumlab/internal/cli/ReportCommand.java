@@ -1,5 +1,7 @@
 package io.quorumlab.internal.cli;
 
+import io.quorumlab.internal.report.ResultsFolder;
+import io.quorumlab.internal.report.OutputFiles;
 import io.quorumlab.internal.report.Reports;
 import io.quorumlab.internal.stats.BadResultsException;
 import io.quorumlab.internal.stats.Merger;
@@ -17,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -43,11 +44,15 @@ final class ReportCommand implements Callable<Integer> {
             merger.add(source.toString(), ResultsFile.read(source));
         }
         Results results = merger.merged();
-        Path folder = out != null ? out : sources.size() > 1 ? Path.of("results", "merged") : folderOf(sources.get(0));
+        Path folder;
         if (sources.size() == 1) {
+            folder = out != null ? out : folderOf(sources.get(0));
+            new ResultsFolder(folder).checkForPage(ResultsFile.read(sources.get(0)));
             Reports.draw(results, folder);
         } else {
-            refuseToReplaceARun(folder);
+            OutputFiles.Check check = candidate -> checkForMerge(results, candidate);
+            folder = out != null ? out : OutputFiles.defaultFolder("merged", sources.toString(), check);
+            check.run(folder);
             Reports.write(results, folder);
         }
         PrintWriter printed = command.commandLine().getOut();
@@ -56,16 +61,14 @@ final class ReportCommand implements Callable<Integer> {
         return results.violations() > 0 ? Exit.VIOLATION : Exit.FINE;
     }
 
-    /** An earlier merge may be replaced, as it can be made again. Only a run leaves its trials. */
-    private void refuseToReplaceARun(Path folder) throws IOException {
+    private void checkForMerge(Results merged, Path folder) throws IOException {
         Path target = folder.resolve(ResultsFile.NAME);
-        boolean isRun = Files.exists(folder.resolve("trials.csv"));
         for (Path source : sources) {
-            if (Files.exists(target) && (isRun || Files.isSameFile(target, ResultsFile.fileOf(source)))) {
-                throw new ParameterException(
-                        command.commandLine(), "the merge would replace " + target + ". Give --out another folder.");
+            if (Files.exists(target) && Files.isSameFile(target, ResultsFile.fileOf(source))) {
+                throw OutputFiles.refusal(target, "it is one of the results to merge");
             }
         }
+        new ResultsFolder(folder).checkForMerge(merged);
     }
 
     private static Path folderOf(Path source) {

@@ -14,6 +14,10 @@ public record Experiment(Results.Experiment summary, List<Cell> cells, List<Stri
         return cells.stream().mapToLong(Cell::trials).sum();
     }
 
+    static List<String> names(List<Experiment> experiments) {
+        return experiments.stream().map(experiment -> experiment.summary().name()).toList();
+    }
+
     /** Its name, fit for a file or folder. */
     public String fileName() {
         return Workspace.fileName(summary.name());

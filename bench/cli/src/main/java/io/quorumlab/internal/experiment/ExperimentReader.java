@@ -1,5 +1,7 @@
 package io.quorumlab.internal.experiment;
 
+import io.quorumlab.internal.spec.file.FirstRelease;
+import io.quorumlab.internal.spec.file.TrialSize;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.cluster.ActorApplication;
 import io.quorumlab.internal.cluster.Metric;
@@ -73,7 +75,16 @@ public final class ExperimentReader {
      * @throws InputException for any mistake
      */
     public Experiment read(Source source, List<Setting> settings, String command) {
-        Mapping document = Sweep.override(FailureFile.migrated(source.document()), settings);
+        Set<String> notes = new LinkedHashSet<>();
+        Mapping document = FirstRelease.migrate(source.document());
+        for (Setting setting : settings) {
+            setting.dropsFrom(document).ifPresent(notes::add);
+            document = Sweep.override(document, setting);
+        }
+        return read(source, document, notes, command);
+    }
+
+    private Experiment read(Source source, Mapping document, Set<String> notes, String command) {
         FailureFile.checkFormat(document);
         specs.checkKeys(document);
         String name = document.get("name", Value::text, source.name());
@@ -82,7 +93,6 @@ public final class ExperimentReader {
                 given -> cluster.map(running -> running.complete(given)).orElse(given);
         List<Entrant> entrants = Entrant.readAll(complete.apply(document), catalog);
         List<Cell> cells = new ArrayList<>();
-        Set<String> notes = new LinkedHashSet<>();
         Map<Entrant, MissingCapabilityException> leftOut = new LinkedHashMap<>();
         Set<String> omissions = new LinkedHashSet<>();
         Atlas atlas = document.has(Atlas.KEY) ? new Atlas(document) : null;
@@ -139,6 +149,7 @@ public final class ExperimentReader {
                     .mistake("with 'leader', the clock starts after the first election", "Remove 'leader'.");
         }
         TrialRuntime runtime = runtimes.choose(document, spec, cluster);
+        TrialSize.check(spec, document, runtime.isVirtual());
         Application application = catalog.application(spec);
         if (application instanceof ActorApplication && !runtime.isVirtual()) {
             throw document.placeOf("runtime", RunningCluster.KEY)

@@ -66,7 +66,7 @@ public final class Runner {
     /** The results, which are also in the folder; or nothing if it was stopped, and then the folder's are unchanged. */
     public Optional<Results> run(List<Experiment> experiments) throws IOException {
         long startNanos = System.nanoTime();
-        try (Workspace workspace = new Workspace(setup.folder(), setup.fresh())) {
+        try (Workspace workspace = new Workspace(setup.folder(), Experiment.names(experiments), setup.fresh())) {
             Recorder recorder;
             List<CellRun> runs = List.of();
             try (Writer trials = workspace.trials()) {

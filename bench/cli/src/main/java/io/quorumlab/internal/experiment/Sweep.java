@@ -30,27 +30,22 @@ final class Sweep {
      * Applies {@code --set}. A key that is set is no longer swept, {@code sweep.KEY=[...]} sweeps one, and
      * {@code case=NAME} keeps that case alone.
      */
-    static Mapping override(Mapping document, List<Setting> settings) {
-        Mapping changed = document;
-        for (Setting setting : settings) {
-            Mapping axes = changed.section(KEY);
-            String key = setting.key().written();
-            if (key.toLowerCase(Locale.ROOT).startsWith(KEY + ".")) {
-                Scalar swept = new Scalar(
-                        key.substring(KEY.length() + 1), setting.key().place());
-                Mapping axis = new Mapping(List.of(new Mapping.Field(swept, setting.value(), true)), swept.place());
-                changed = changed.with(KEY, axes.withAll(axis));
-            } else if (Names.same(key, CASE) && axes.has(CASE)) {
-                changed = changed.with(KEY, axes.with(CASE, onlyCase(axes.section(CASE), setting.value())));
-            } else {
-                List<Mapping.Field> kept = axes.fields().stream()
-                        .filter(axis -> !setting.covers(axis.key()))
-                        .toList();
-                kept.forEach(axis -> refuseHidden(setting, axis));
-                changed = setting.applyTo(changed.with(KEY, new Mapping(kept, axes.place())));
-            }
+    static Mapping override(Mapping document, Setting setting) {
+        Mapping axes = document.section(KEY);
+        String key = setting.key().written();
+        if (key.toLowerCase(Locale.ROOT).startsWith(KEY + ".")) {
+            Scalar swept = new Scalar(key.substring(KEY.length() + 1), setting.key().place());
+            Mapping axis = new Mapping(List.of(new Mapping.Field(swept, setting.value(), true)), swept.place());
+            return document.with(KEY, axes.withAll(axis));
         }
-        return changed;
+        if (Names.same(key, CASE) && axes.has(CASE)) {
+            return document.with(KEY, axes.with(CASE, onlyCase(axes.section(CASE), setting.value())));
+        }
+        List<Mapping.Field> kept = axes.fields().stream()
+                .filter(axis -> !setting.covers(axis.key()))
+                .toList();
+        kept.forEach(axis -> refuseHidden(setting, axis));
+        return setting.applyTo(document.with(KEY, new Mapping(kept, axes.place())));
     }
 
     /** Without a sweep there is one point, which changes nothing. */

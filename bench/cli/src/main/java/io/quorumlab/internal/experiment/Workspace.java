@@ -1,5 +1,11 @@
 package io.quorumlab.internal.experiment;
 
+import java.util.List;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.charset.StandardCharsets;
+import io.quorumlab.internal.report.ResultsFolder;
+import io.quorumlab.internal.report.OutputFiles;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.quorumlab.internal.history.History;
 import io.quorumlab.internal.history.HistoryFile;
 import io.quorumlab.internal.report.Reports;
@@ -20,8 +26,16 @@ import java.nio.file.StandardOpenOption;
  * trial has ended, so earlier results outlive a run that doesn't get there.
  */
 final class Workspace implements Closeable {
-    private static final String TRIALS = "trials.csv";
-    private static final String HISTORIES = "histories";
+    static final String UNFINISHED = ".unfinished";
+    static final String HISTORIES = "histories";
+
+    private static final String TRIALS = ResultsFolder.TRIALS;
+    private static final String EXPERIMENTS = "experiments.json";
+
+    /** Journals and histories, each named for a fingerprint and a trial. */
+    private static final String KEPT_TRIALS = "????????-????-????-????-????????????-*.{jsonl.gz,edn}";
+
+    private static final ObjectMapper JSON = new ObjectMapper();
     private static final String LOCK = "lock";
     private static final int MAX_NAME_LENGTH = 40;
 
@@ -29,20 +43,33 @@ final class Workspace implements Closeable {
     private final Path unfinished;
     private final FileChannel lock;
 
-    /** @param fresh whether to drop what an interrupted run left */
-    Workspace(Path folder, boolean fresh) throws IOException {
+    /**
+     * @param experiments the names of those that run
+     * @param fresh whether to drop what an interrupted run left
+     */
+    Workspace(Path folder, List<String> experiments, boolean fresh) throws IOException {
         this.folder = folder;
-        if (Files.exists(folder) && !Files.isDirectory(folder)) {
-            throw Place.of(folder).mistake("this is a file, not a folder for results", "Give another --out.");
-        }
-        unfinished = Files.createDirectories(folder.resolve(".unfinished"));
+        unfinished = Files.createDirectories(folder.resolve(UNFINISHED));
         lock = FileChannel.open(unfinished.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         if (lock.tryLock() == null) {
             lock.close();
             throw Place.of(folder).mistake("another run is writing to this folder", "Give another --out, or wait.");
         }
         if (fresh) {
-            delete("*.{gz,edn}");
+            delete(KEPT_TRIALS);
+        }
+        JSON.writeValue(unfinished.resolve(EXPERIMENTS).toFile(), experiments);
+    }
+
+    /** The experiments of which an interrupted run has left trials in a folder. */
+    static List<String> interruptedIn(Path folder) throws IOException {
+        Path unfinished = folder.resolve(UNFINISHED);
+        Path list = unfinished.resolve(EXPERIMENTS);
+        if (!Files.isRegularFile(list) || Files.size(list) == 0) {
+            return List.of();
+        }
+        try (DirectoryStream<Path> trials = Files.newDirectoryStream(unfinished, KEPT_TRIALS)) {
+            return trials.iterator().hasNext() ? List.of(JSON.readValue(list.toFile(), String[].class)) : List.of();
         }
     }
 
@@ -80,17 +107,22 @@ final class Workspace implements Closeable {
         }
     }
 
-    /** A violation is too rare to wait for the end of the run, so this goes straight to the folder. */
+    /** A violation is too rare to wait for the end of the run, so this goes straight to the folder, beside any other. */
     Path saveFailure(String name, String text) throws IOException {
-        return Files.writeString(folder.resolve("failure-" + name + ".yaml"), text);
+        return OutputFiles.saveNew(folder, "failure-" + name, "yaml", text.getBytes(StandardCharsets.UTF_8));
     }
 
     /** Replaces the folder's results. The writer of {@link #trials} must have been closed. */
     void publish(Results results) throws IOException {
         Reports.write(results, folder);
         move(unfinished.resolve(TRIALS), folder.resolve(TRIALS));
-        delete("*");
-        Files.delete(unfinished);
+        delete(KEPT_TRIALS);
+        delete("{" + EXPERIMENTS + "," + LOCK + "}");
+        try {
+            Files.delete(unfinished);
+        } catch (DirectoryNotEmptyException e) {
+            // Someone else has put a file there, and it stays.
+        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.quorumlab.internal.report;
 
+import java.nio.file.Path;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.Objects;
 /** Builds markup. Every text and attribute value is escaped here, so users' names stay text. */
 final class Html {
     private static final ObjectMapper JSON = new ObjectMapper();
+    private static final String TITLE_END = " - Quorumlab";
 
     private final StringBuilder out = new StringBuilder();
     private final ArrayDeque<String> open = new ArrayDeque<>();
@@ -88,7 +90,7 @@ final class Html {
                 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
                 <link rel="icon" href="data:,">
                 """);
-        page.append(new Html().element("title", title).out);
+        page.append(title(title));
         for (String style : styles) {
             page.append("\n<style>\n").append(resource(style)).append("</style>");
         }
@@ -97,6 +99,15 @@ final class Html {
             page.append("\n<script>\n").append(resource(script)).append("</script>");
         }
         return page.append("</body></html>\n").toString();
+    }
+
+    static String title(String title) {
+        return new Html().element("title", title + TITLE_END).markup();
+    }
+
+    /** Whether {@link #page} made this file. */
+    static boolean isPage(Path file) throws IOException {
+        return OutputFiles.head(file).contains(TITLE_END + "</title>\n<style>");
     }
 
     /** Text that is fit for a file name or an anchor. */

@@ -31,7 +31,7 @@ final class ReportPage {
                 "class",
                 "note");
         html.close().blocks(sections).close();
-        return html.page(title + " - Quorumlab", List.of("page.css", "report.css"), List.of(ECHARTS, "report.js"));
+        return html.page(title, List.of("page.css", "report.css"), List.of(ECHARTS, "report.js"));
     }
 
     private static List<Section> sections(Results results, Microbenchmarks costs) {

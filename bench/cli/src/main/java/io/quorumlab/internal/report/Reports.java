@@ -3,11 +3,7 @@ package io.quorumlab.internal.report;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.ResultsFile;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.util.Objects;
 
 /** Saves results. Each file appears whole, so a failure leaves the earlier one in place. */
 public final class Reports {
@@ -20,13 +16,13 @@ public final class Reports {
 
     /** Writes {@code results.json} and {@code report.html}. */
     public static void write(Results results, Path folder) throws IOException {
-        replace(folder.resolve(ResultsFile.NAME), ResultsFile.text(results));
+        OutputFiles.replace(folder.resolve(ResultsFile.NAME), ResultsFile.text(results));
         draw(results, folder);
     }
 
     /** Writes {@code report.html} alone. */
     public static void draw(Results results, Path folder) throws IOException {
-        replace(folder.resolve(PAGE), ReportPage.of(results, Microbenchmarks.in(folder)));
+        OutputFiles.replace(folder.resolve(PAGE), ReportPage.of(results, Microbenchmarks.in(folder)));
     }
 
     /** The table for the terminal, with its final line end. */
@@ -34,11 +30,4 @@ public final class Reports {
         return Terminal.summary(results);
     }
 
-    static void replace(Path file, String content) throws IOException {
-        Path folder = Files.createDirectories(
-                Objects.requireNonNull(file.toAbsolutePath().getParent()));
-        Path partial = folder.resolve(file.getFileName() + ".partial");
-        Files.write(partial, content.getBytes(StandardCharsets.UTF_8));
-        Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
-    }
 }

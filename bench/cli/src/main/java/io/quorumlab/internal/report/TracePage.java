@@ -69,12 +69,24 @@ public final class TracePage {
                 .close()
                 .close();
         html.open("div", "id", "data").data(diagram).close();
-        Reports.replace(
+        OutputFiles.replace(
                 file,
                 html.page(
-                        title + " - Quorumlab",
+                        title,
                         List.of("page.css", "trace.css"),
                         List.of("trace-diagram.js", "trace-panels.js", "trace.js")));
+    }
+
+    /** Refuses a file that is there and is not a trace page. */
+    public static void checkReplaceable(Path file) throws IOException {
+        if (OutputFiles.isTaken(file) && !(Html.isPage(file) && OutputFiles.head(file).contains("#diagram"))) {
+            throw OutputFiles.foreign(file);
+        }
+    }
+
+    /** Whether a trace page has this title, and so is of the same trial. */
+    public static boolean hasTitle(Path file, String title) throws IOException {
+        return OutputFiles.head(file).contains(Html.title(title));
     }
 
     private static Block verdict(TrialResult result) {

@@ -58,6 +58,7 @@ class BadInputTest {
             sweep: {case: {a: {nods: 3}}}                      | sweep.case.a.nods: unknown key 'nods'
             sweep: {case: {a: {protocols: zab}}}               | sweep.case.a.protocols: 'protocols' can't be swept
             atlas: {}                                          | atlas: the warm-up must outlast the cut
+            sweep: {workload.rate: [1,500, 2,200]}             | sweep.workload.rate: the comma in '1,500' is ambiguous
             sweep: {nodes: 3}                                  | sweep.nodes: expected a list
             sweep: {nodes: [3, 3]}                             | sweep.nodes.1: the value 3 is given twice
             sweep: {timing.electon: [1s]}                      | sweep.timing.electon: unknown key 'electon'
@@ -84,6 +85,11 @@ class BadInputTest {
             reproduce G                               | unknown part 'G'
             run published-b-wan --set faults.at=1s    | the sweep of 'faults' would replace this
             run cold-start --set leader=n1            | Remove 'leader'
+            run geography --set network.delay=1ms     | the experiment has regions
+            run geography --set network={}            | and with it the experiment's regions
+            run partition --set timing.heartbeat=1us  | more than the limit of
+            hunt --set timing.heartbeat=1ns           | 1ns is out of range
+            run partition --set workload.rate=1000000 --set workload.value-size=1MB | the heap's limit
             run failover --threads 0                  | --threads: 0 is out of range
             run failover --plugin missing.jar         | --plugin missing.jar: no such file
             run failover --plugin pom.xml             | --plugin pom.xml: can't be read as a jar

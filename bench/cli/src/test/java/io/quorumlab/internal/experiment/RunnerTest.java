@@ -1,5 +1,6 @@
 package io.quorumlab.internal.experiment;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorumlab.internal.check.Violation;
@@ -55,6 +56,15 @@ class RunnerTest {
         assertThat(resumed).isEqualTo(33);
         assertThat(out.resolve("trials.csv")).hasSameTextualContentAs(elsewhere.resolve("trials.csv"));
         assertThat(out.resolve(".unfinished")).doesNotExist();
+    }
+
+    @Test
+    void theTrialsOfAStoppedRunAreNotAnotherExperimentsToDelete() throws IOException {
+        assertThat(run(read(SMALL), out, 1, false)).isEmpty();
+
+        new RunFolder(List.of(read(SMALL)), "", false).check(out);
+        assertThatThrownBy(() -> new RunFolder(List.of(read(SMALL, "name=other")), "", false).check(out))
+                .hasMessageContaining("an unfinished run of small");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.quorumlab.internal.hunt;
 
+import io.quorumlab.internal.spec.file.NodeFormat;
 import io.quorumlab.api.Batching;
 import io.quorumlab.api.InputException;
 import io.quorumlab.api.Limits;
@@ -68,7 +69,7 @@ final class Configurations {
     static long tick(SearchSpace space) {
         Settings.Timing usual = Settings.Timing.DEFAULT;
         TrialSpec lenient = TrialSpec.builder()
-                .timing(new Settings.Timing(usual.electionMinNanos(), usual.electionMaxNanos(), 1))
+                .timing(new Settings.Timing(usual.electionMinNanos(), usual.electionMaxNanos(), NodeFormat.MIN_HEARTBEAT_NANOS))
                 .workload(WorkloadSpec.builder().readMode(ReadMode.LOG).build())
                 .build();
         try {

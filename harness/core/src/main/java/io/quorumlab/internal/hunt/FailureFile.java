@@ -1,5 +1,6 @@
 package io.quorumlab.internal.hunt;
 
+import io.quorumlab.internal.spec.file.FirstRelease;
 import io.quorumlab.internal.cluster.TrialPlan;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.file.Catalog;
@@ -42,7 +43,7 @@ public record FailureFile(TrialPlan plan, @Nullable String expected) {
             throw protocols.mistake("a saved failure is of one protocol", "Name exactly one.");
         }
         Protocol<?> protocol = catalog.protocol(protocols.items().get(0));
-        TrialSpec spec = new SpecReader(catalog, HEADER).read(migrated(document), protocol);
+        TrialSpec spec = new SpecReader(catalog, HEADER).read(FirstRelease.migrate(document), protocol);
         long seed = Units.whole(document.require("seed"));
         return new FailureFile(
                 new TrialPlan(protocol, catalog.application(spec), spec, seed, false), expectedBy(document));
@@ -58,25 +59,6 @@ public record FailureFile(TrialPlan plan, @Nullable String expected) {
             throw document.require("format")
                     .mistake("this version reads format " + FORMAT + " only", "Use the version that wrote it.");
         }
-    }
-
-    /**
-     * The document with the meaning that it had when it was saved. The first release drew zipfian keys by a plain Zipf
-     * law and wrote no {@code skew}, and under other keys its failures would no longer fail.
-     */
-    public static Mapping migrated(Mapping document) {
-        Mapping workload = document.section("workload");
-        // An undecided trial of a hunt expects nothing, but ends as all of a hunt's trials do.
-        boolean isSaved = document.has("format")
-                && (document.has("expect") || (says(document, "trials", "1") && says(document, "ending", "recover")));
-        return isSaved && says(workload, "distribution", "zipfian") && !workload.has("skew")
-                ? document.with("workload", workload.with("skew", "0.99"))
-                : document;
-    }
-
-    private static boolean says(Mapping section, String key, String text) {
-        return section.get(
-                key, value -> value instanceof Scalar word && word.written().equals(text), false);
     }
 
     /** The rule that an experiment file expects to break, if it names one. */

@@ -1,5 +1,6 @@
 package io.quorumlab.internal.hunt;
 
+import io.quorumlab.internal.spec.file.TrialSize;
 import io.quorumlab.internal.spec.file.Catalog;
 import io.quorumlab.internal.spec.file.Mapping;
 import io.quorumlab.internal.spec.file.Setting;
@@ -45,7 +46,7 @@ public final class Overrides {
             space = space.withClockDrift(share);
         }
         // A mistake shows now, and not after the hunts of other protocols.
-        Configurations.draw(space, Configurations.tick(space), new Rng(0));
+        TrialSize.check(Configurations.draw(space, Configurations.tick(space), new Rng(0)), given, true);
         return space;
     }
 }

@@ -11,7 +11,7 @@ duration: 3s
 warmup: 500ms
 network:
   regions: {n1: mumbai, n2: mumbai, n3: hyderabad, n4: hyderabad, n5: singapore}
-  rtt:                      # round trips; or `rtt: FILE.csv`, with the columns from, to and avg_ms
+  rtt:                      # round trips; or `rtt: FILE.csv`, with a matrix or the columns from, to and avg_ms
     mumbai: {mumbai: 1ms, hyderabad: 20ms, singapore: 60ms}
     hyderabad: {hyderabad: 1ms, singapore: 60ms}
 workload: {rate: 100}

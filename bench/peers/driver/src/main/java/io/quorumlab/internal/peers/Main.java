@@ -59,6 +59,7 @@ final class Main implements Callable<Integer> {
         try {
             plan = only.isEmpty() ? plan : plan.only(only);
             out = Files.createDirectories(out.toAbsolutePath());
+            refuseOtherFiles();
         } catch (IllegalArgumentException | IOException e) {
             System.err.println(e instanceof IOException ? "can't make the folder " + out : e.getMessage());
             return CommandLine.ExitCode.USAGE;
@@ -72,6 +73,19 @@ final class Main implements Callable<Integer> {
         json.writeValue(out.resolve("samples.json").toFile(), samples);
         System.out.print(report);
         return failures.isEmpty() ? CommandLine.ExitCode.OK : INCOMPLETE;
+    }
+
+    /** Only beside this benchmark's own report are the files that it writes sure to be from an earlier run of it. */
+    private void refuseOtherFiles() throws IOException {
+        Path report = out.resolve("report.md");
+        if (Files.isRegularFile(report) && Files.readString(report).startsWith("# Side by side")) {
+            return;
+        }
+        for (String name : List.of("report.md", "peers.json", "samples.json")) {
+            if (Files.exists(out.resolve(name))) {
+                throw new IllegalArgumentException(out.resolve(name) + " would be replaced. Give another --out.");
+            }
+        }
     }
 
     /** Each repeat takes every contestant once, in a new order, so that a slow minute favours none. */

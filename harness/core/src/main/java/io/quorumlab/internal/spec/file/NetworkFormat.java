@@ -13,6 +13,7 @@ final class NetworkFormat {
 
     /** Reads the network that connects {@code nodes}. */
     static NetworkSpec read(Mapping section, long nodes) {
+        refuseToDropRegions(section);
         Mapping network = section.only("delay", "loss", "bandwidth", "regions", "rtt")
                 .either("delay", "regions")
                 .either("delay", "rtt");
@@ -33,6 +34,18 @@ final class NetworkFormat {
                 : write((NetworkSpec.Regions) network.delays());
         return delays.with("loss", Units.formatShare(network.loss()))
                 .with("bandwidth", Units.formatBitsPerSecond(network.bitsPerSecond()));
+    }
+
+    /** One delay in place of regions turns a WAN into a LAN. Only a named case of a sweep says clearly that it means to. */
+    private static void refuseToDropRegions(Mapping section) {
+        if (section.isOverriding("delay") && (section.has("regions") || section.has("rtt"))) {
+            Value delay = section.require("delay");
+            if (!Names.fold(delay.place().key()).startsWith("sweep.case.")) {
+                throw delay.mistake(
+                        "the experiment has regions, whose round trips this would replace",
+                        "Change network.rtt instead, or drop them with --set 'network={delay: 1ms}'.");
+            }
+        }
     }
 
     private static NetworkSpec.Delays uniform(Value value) {

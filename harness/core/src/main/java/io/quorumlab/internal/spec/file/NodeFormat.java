@@ -10,6 +10,8 @@ import io.quorumlab.spi.Settings;
 
 /** The sections that configure a node, which read the same in an experiment and in a cluster file. */
 public final class NodeFormat {
+    public static final long MIN_HEARTBEAT_NANOS = 1_000;
+
     private static final int MAX_BYTES = 1 << 30;
 
     private NodeFormat() {}
@@ -29,7 +31,7 @@ public final class NodeFormat {
         Settings.Timing usual = Settings.Timing.DEFAULT;
         Units.Range election = given.get(
                 "election", Units::range, new Units.Range(usual.electionMinNanos(), usual.electionMaxNanos()));
-        long heartbeatNanos = given.get("heartbeat", Units::positiveNanos, usual.heartbeatNanos());
+        long heartbeatNanos = given.get("heartbeat", value -> Units.nanos(value, MIN_HEARTBEAT_NANOS), usual.heartbeatNanos());
         if (heartbeatNanos >= election.minNanos()) {
             throw given.placeOf("heartbeat", "election")
                     .mistake(

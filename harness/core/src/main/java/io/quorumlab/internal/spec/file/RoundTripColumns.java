@@ -65,7 +65,7 @@ record RoundTripColumns(int from, int to, int time) {
 
     /** The unit of the numbers under a heading such as {@code rtt_us}: milliseconds unless it ends in another. */
     static String unitOf(String heading) {
-        List<String> words = Arrays.asList(words(heading).split(" "));
+        List<String> words = Arrays.asList(words(heading).strip().split(" "));
         // In "US", the capitals tell a country from microseconds.
         String last = heading.endsWith("US") && !heading.endsWith("_US") ? "" : words.get(words.size() - 1);
         return UNITS.stream()

@@ -1,5 +1,7 @@
 package io.quorumlab.internal.spec.file;
 
+import io.quorumlab.api.InputException;
+import java.util.Optional;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -31,6 +33,31 @@ public record Setting(Scalar key, Value value) {
 
     public Mapping applyTo(Mapping document) {
         return set(document, path(key)).mapping();
+    }
+
+    /**
+     * A note on the keys that are lost because this replaces their whole section, if any are.
+     *
+     * @throws InputException if regions are lost and nothing takes their place
+     */
+    public Optional<String> dropsFrom(Mapping document) {
+        if (!(value instanceof Mapping replacement)
+                || !(document.find(key.written()).orElse(null) instanceof Mapping old)
+                || Names.same(key.written(), "sweep")) {
+            return Optional.empty();
+        }
+        if (old.has("regions") && !replacement.has("regions") && !replacement.has("delay")) {
+            throw key.mistake(
+                    "this replaces the whole section, and with it the experiment's regions",
+                    "Set single keys, as in --set network.loss=1%.");
+        }
+        List<String> dropped = old.fields().stream()
+                .map(field -> field.key().written())
+                .filter(name -> !replacement.has(name))
+                .toList();
+        return dropped.isEmpty()
+                ? Optional.empty()
+                : Optional.of(key.place() + ": this replaces the whole section, and drops " + String.join(", ", dropped));
     }
 
     /** Whether this sets {@code dottedKey}, or something above it. */

@@ -34,7 +34,6 @@ public final class SpecReader {
             "options",
             "faults");
 
-    private static final long MAX_OPERATIONS = 20_000_000;
     private static final TrialSpec USUAL = TrialSpec.builder().build();
 
     private final Catalog catalog;
@@ -119,10 +118,10 @@ public final class SpecReader {
                             "Lower workload.value-size or raise limits.command-size.");
         }
         if (spec.workload().load() instanceof WorkloadSpec.OpenLoop load
-                && load.perSecond() * ((double) spec.durationNanos() / 1e9) > MAX_OPERATIONS) {
+                && load.perSecond() * ((double) spec.durationNanos() / 1e9) > TrialSize.MAX_OPERATIONS) {
             throw workload.placeOf("rate")
                     .mistake(
-                            "a trial would have more than the limit of " + MAX_OPERATIONS + " operations",
+                            "a trial would have more than the limit of " + TrialSize.MAX_OPERATIONS + " operations",
                             "Lower the rate or the duration.");
         }
         checkSpikes(spec, document.get("faults", Value::items, List.of()));
@@ -140,10 +139,10 @@ public final class SpecReader {
             double lasts = step.forNanos() == 0 ? seconds : (double) step.forNanos() / 1e9 * Math.max(1, spec.cycles());
             secondsOfLoad += (spike.factor() - 1) * Math.min(lasts, seconds);
             WorkloadSpec.Load load = spec.workload().load();
-            if (load instanceof WorkloadSpec.OpenLoop open && open.perSecond() * secondsOfLoad > MAX_OPERATIONS) {
+            if (load instanceof WorkloadSpec.OpenLoop open && open.perSecond() * secondsOfLoad > TrialSize.MAX_OPERATIONS) {
                 throw steps.get(i)
                         .mistake(
-                                "with this spike, a trial would have more than the limit of " + MAX_OPERATIONS
+                                "with this spike, a trial would have more than the limit of " + TrialSize.MAX_OPERATIONS
                                         + " operations",
                                 "Lower or shorten it.");
             }

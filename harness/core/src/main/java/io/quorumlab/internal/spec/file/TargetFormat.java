@@ -1,5 +1,7 @@
 package io.quorumlab.internal.spec.file;
 
+import java.util.HashSet;
+import java.util.Set;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.fault.Target;
@@ -68,6 +70,7 @@ final class TargetFormat {
             return new Target.Named(nodes(value));
         }
         if (isUnion(items)) {
+            distinct(items.stream().filter(TargetFormat::isNode).toList());
             return new Target.Union(items.stream().map(this::target).toList());
         }
         Value name = items.get(0);
@@ -135,7 +138,7 @@ final class TargetFormat {
             List<Value> parts = union.parts().stream().map(TargetFormat::write).toList();
             return Sequence.of(
                     isUnion(parts)
-                            ? parts
+                            ? withRepeatsBracketed(parts)
                             : parts.stream().map(TargetFormat::bracketed).toList());
         }
         return writeNodes(target.named());
@@ -155,6 +158,14 @@ final class TargetFormat {
         return Sequence.of(links.stream()
                 .map(link -> Sequence.of(List.of(write(link.from()), write(link.to()))))
                 .toList());
+    }
+
+    /** A drawn fault may name a node twice. In brackets it means the same, and is not taken for a slip. */
+    static List<Value> withRepeatsBracketed(List<Value> items) {
+        Set<String> seen = new HashSet<>();
+        return items.stream()
+                .map(item -> isNode(item) && !seen.add(item.text()) ? bracketed(item) : item)
+                .toList();
     }
 
     private static Value bracketed(Value value) {

@@ -53,6 +53,70 @@ class SpecReaderTest {
         assertThat(spec.workload().load()).isEqualTo(new WorkloadSpec.OpenLoop(1000));
     }
 
+    @ParameterizedTest
+    @CsvSource({"1m30s, 90000", "1h 30min, 5400000", "1 min 0.5 s, 60500", "1s250ms, 1250", "1e3ms, 1000"})
+    void aTimeMayHaveSeveralParts(String time, long millis) {
+        assertThat(read("duration: " + time).durationNanos()).isEqualTo(millis * MS);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "10MB/S, 80000000",
+        "10 MBps, 80000000",
+        "10 Mbytes / sec, 80000000",
+        "1MiB/s, 8388608",
+        "10Mb/S, 10000000",
+        "10mbps, 10000000",
+        "10MBit/s, 10000000",
+        "10MBIT, 10000000",
+        "800bps, 800"
+    })
+    void aBandwidthIsInBitsOrBytesAsItSays(String rate, long bitsPerSecond) {
+        assertThat(read("network: {bandwidth: " + rate + "}").network().bitsPerSecond())
+                .isEqualTo(bitsPerSecond);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"[1,500, 2,200]", "[500, 1,500]", "[1,000]", "[1,000,2,000]", "[0,9, 1,2]", "[1,500ms, 2s]"})
+    void aCommaInsideANumberDoesNotSplitIt(String list) {
+        assertThatThrownBy(() -> Setting.parse("key=" + list)).hasMessageContaining("is ambiguous");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"[100,200,300]", "[3,5, 7]", "[0.5,0.9, 1]", "[1, 500, 2]", "[n1,n2, n3]"})
+    void aListNeedsNoSpaces(String list) {
+        assertThat(Setting.parse("key=" + list).value().items()).hasSize(3);
+    }
+
+    @Test
+    void aMergeFillsInWhatAMappingLacks() {
+        assertThat(read("faults: [&a {at: 1s, kill: n1}, {<<: *a, at: 2s}, {<<: [{kill: n2}, *a]}]"))
+                .isEqualTo(read("faults: [{at: 1s, kill: n1}, {at: 2s, kill: n1}, {at: 1s, kill: n2}]"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"[*a%d, *a%<d]", "{<<: [*a%d, *a%<d]}"})
+    void aliasesThatDoubleAtEachStepAreRefused(String step) {
+        StringBuilder text = new StringBuilder("a0: &a0 {k: v}\n");
+        for (int level = 1; level < 25; level++) {
+            text.append("a" + level + ": &a" + level + " " + step.formatted(level - 1) + "\n");
+        }
+
+        assertThatThrownBy(() -> document(text.toString())).hasMessageContaining("too large or too deep");
+    }
+
+    @Test
+    void aFailureOfTheFirstReleaseKeepsItsMeaning() {
+        String trial = "workload: {distribution: zipfian}\n";
+        Mapping saved = document(trial + "format: 1\nexpect: progress\nfaults: [{kill: [leader, n2, n2]}]");
+
+        assertThat(read(FirstRelease.migrate(saved).without("format").without("expect")))
+                .isEqualTo(read("{workload: {distribution: zipfian, skew: 0.99}, faults: [{kill: [leader, n2, [n2]]}]}"));
+        assertThat(read(FirstRelease.migrate(document(trial + "format: 1")).without("format")).workload().keys().skew())
+                .isEmpty();
+        assertThat(SpecWriter.write(read(trial), PaperProtocol.FULL)).contains("skew: ycsb");
+    }
+
     @Test
     void shorthandsMeanTheirLongForms() {
         assertThat(read("faults: [{replace: n2, with: n6}, {cut: [n1, n6]}, {flap: n3, period: 1s}]"))
@@ -94,6 +158,18 @@ class SpecReaderTest {
             leader: n6                                    | leader              | unknown node 'n6'. Name one of n1 to n5
             duration: 10                                  | duration            | needs a unit
             duration: 1,5s                                | duration            | ambiguous
+            duration: 30s1m                               | duration            | larger units first
+            duration: 1m30                                | duration            | needs a unit
+            duration: -0m30s                              | duration            | out of range
+            network: {bandwidth: 10MBPS}                  | network.bandwidth   | bits or bytes
+            network: {bandwidth: 10MB}                    | network.bandwidth   | unknown unit
+            workload: {rate: 1,500}                       | workload            | the comma in '1,500'
+            workload: {skew: 0.9}                         | workload.skew       | distribution: zipfian
+            timing: {heartbeat: 1ns}                      | timing.heartbeat    | limits are 0.001ms
+            timing: &a {<<: *a}                           | timing              | contains an alias of itself
+            faults: [{crash: [n1, n2, n2]}]               | faults.0.crash.2    | n2 is named twice
+            faults: [{crash: [leader, n2, N2]}]           | faults.0.crash.2    | n2 is named twice
+            faults: [{replace: n2, with: n6, add: n6}]    | faults.0            | [n6] twice
             duration: 3 weeks                             | duration            | unknown unit
             timing: {election: 600ms..300ms}              | timing.election     | reversed. Did you mean 300ms..600ms?
             timing: {election: 300ms-600ms}               | timing.election     | not a range
@@ -192,6 +268,12 @@ class SpecReaderTest {
             strings = {
                 "from,to,avg_ms\neast,east,1\neast,west,20.5\nwest,north,90\n",
                 "\uFEFFRound trips\r\n\r\nTo;From;min_ms;Avg ms\r\n;;;\r\nEast; east;0;1\r\n\"West\";East;0;20,5\r\n",
+                "src,dst,min,mean,std\neast,east,0,1,0\neast,west,0,20.5,0\nwest,east,,N/A,\n",
+                "sending_region,receiving_region,milliseconds\neast,east,1\neast,west,20.5\nSource: our pings\n",
+                "Src cloud,Src region,Dst cloud,Dst region,p99,avgRtt (us)\nx,east,x,east,9,1000\nx,east,x,west,9,20500",
+                "Source,north,east,west\nnorth,,9,9\neast,9,1,20.5\nwest,9,20.5,\n",
+                "Round trips\n;east;west\neast;1;0\nwest;20,5 ms;-\n",
+                "| Latency (s) | east | west |\n| --- | :-: | :-: |\n| **east** | 0.001 | 0.0205 |\n| **west** | | |\n",
                 "from\tto\tavg_ms\neast\twest\t20.5 ms\nwest\teast\t20.5\neast\teast\t1.0"
             })
     void aMatrixIsReadFromBesideTheFile(String csv) throws IOException {
@@ -205,6 +287,11 @@ class SpecReaderTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             a,b,c                                      | rtt.csv: no row names the columns
+            from,to,min,max/east,west,1,2              | rtt.csv: no row names the columns
+            from,to,avg,mean/east,west,1,2             | either of the columns 'avg' and 'mean'
+            ,east,west/east,1,20/west,fast,1           | rtt.csv:3: east: 'fast' is not a number
+            ,east,west/east,1,0/west,0,1               | no round trip from east to west
+            from,to,ms/east,east,1/east,west,9/west,wset,1 | rtt.csv:4: to: no node is in the region 'wset'. Did you mean 'west'?
             from,to,avg_ms/east,west,fast              | rtt.csv:2: avg_ms: 'fast' is not a number
             from,to,avg_ms//east,west,20,5             | rtt.csv:3: this row has more cells
             from,to,avg_ms/east,west,1/east,west,2     | rtt.csv:3: avg_ms: east to west is given twice
@@ -213,6 +300,36 @@ class SpecReaderTest {
             """)
     void aMistakeInAMatrixIsNamed(String rows, String cause) {
         assertThatThrownBy(() -> readWithMatrix(rows.replace('/', '\n'))).hasMessageContaining(cause);
+    }
+
+    @Test
+    void theCornerOfAMatrixSaysWhichWayItRuns() throws IOException {
+        NetworkSpec.Regions regions = (NetworkSpec.Regions) readWithMatrix("To / From,east,west\neast,1,30\nwest,20,1")
+                .network()
+                .delays();
+
+        assertThat(regions.roundTripNanos()).containsExactly(List.of(MS, 20 * MS), List.of(30 * MS, MS));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"singapore: {singapur: 2ms}", "singapore: {sg: 2ms}", "singapore: {mumbia: 90ms}"})
+    void aMisspeltRegionIsRefused(String row) {
+        String network = "{nodes: 2, network: {regions: {n1: mumbai, n2: singapore},"
+                + " rtt: {mumbai: {singapore: 60ms}, " + row + "}}}";
+
+        assertThatThrownBy(() -> read(network)).hasMessageContaining("no node is in the region");
+    }
+
+    @Test
+    void aMatrixMayHoldRegionsThatAreNotInUse() {
+        TrialSpec spec = read("""
+                nodes: 3
+                network:
+                  regions: {n1: us-east-1, n2: us-east-1, n3: us-west-2}
+                  rtt: {us-east-1: {us-east-1: 1ms, us-east-2: 12ms, us-west-1: 62ms, us-west-2: 70ms}}
+                """);
+
+        assertThat(spec.network().delays().maxNanos()).isEqualTo(35 * MS);
     }
 
     private TrialSpec readWithMatrix(String csv) throws IOException {
