@@ -58,7 +58,7 @@ class ReproduceCommandTest {
                                 "--set",
                                 "faults.2.at=300ms",
                                 "--out",
-                                out)
+                                out.resolve("c"))
                         .out())
                 .contains("MISSED 2 of 2 gates.");
     }
@@ -77,7 +77,7 @@ class ReproduceCommandTest {
     @Test
     void everyScenarioAndHypothesisIsMeasured() {
         Invocation scenarios = Invocation.of("reproduce", "E", "--set", "trials=1", "--out", out);
-        Invocation hypotheses = Invocation.of("reproduce", "F", "--set", "trials=1", "--out", out);
+        Invocation hypotheses = Invocation.of("reproduce", "F", "--set", "trials=1", "--out", out.resolve("f"));
 
         assertThat(scenarios.out().lines().filter(line -> line.contains("not run")))
                 .hasSize(3)

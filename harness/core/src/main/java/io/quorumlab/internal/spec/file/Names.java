@@ -1,5 +1,6 @@
 package io.quorumlab.internal.spec.file;
 
+import java.text.Normalizer;
 import io.quorumlab.api.InputException;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -68,7 +69,8 @@ public final class Names {
     }
 
     static String fold(String name) {
-        return SEPARATORS.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+        // macOS saves an accented letter as two code points, and most keyboards type one.
+        return SEPARATORS.matcher(Normalizer.normalize(name, Normalizer.Form.NFC)).replaceAll("").toLowerCase(Locale.ROOT);
     }
 
     /** Levenshtein's, which takes quadratic time. */
