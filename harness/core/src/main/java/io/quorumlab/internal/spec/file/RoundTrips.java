@@ -60,14 +60,11 @@ final class RoundTrips {
             if (used.contains(name) || between(name, name).isPresent() || partners.size() == used.size()) {
                 continue;
             }
-            // A published table has gaps, so there only the spelling gives a slip away.
             Optional<String> meant = used.stream()
                     .filter(other -> Names.isSlipFor(name, other))
                     .findFirst()
                     .or(() -> partners.stream()
-                            .filter(only -> isInline
-                                    && partners.size() == 1
-                                    && between(only, only).isEmpty())
+                            .filter(only -> partners.size() == 1 && standsForItself(only, name, used))
                             .findFirst());
             if (meant.isPresent()) {
                 throw region.mistake(
@@ -75,6 +72,17 @@ final class RoundTrips {
                         "Did you mean '" + meant.get() + "'? If not, give it a round trip to itself.");
             }
         }
+    }
+
+    /** Whether the round trip from a region to a stray name may be the one to itself, which the region lacks. */
+    private boolean standsForItself(String region, String stray, List<String> used) {
+        // A published table has gaps, so there it must also be the region's shortest.
+        long toStray = between(region, stray).orElseThrow();
+        return between(region, region).isEmpty()
+                && (isInline
+                        || used.stream()
+                                .flatMap(other -> between(region, other).stream())
+                                .allMatch(other -> toStray < other));
     }
 
     private void put(Scalar from, Scalar to, Value time) {

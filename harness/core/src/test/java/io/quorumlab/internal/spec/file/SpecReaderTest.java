@@ -77,7 +77,8 @@ class SpecReaderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"[1,500, 2,200]", "[500, 1,500]", "[1,000]", "[1,000,2,000]", "[0,9, 1,2]", "[1,500ms, 2s]"})
+    @ValueSource(
+            strings = {"[1,500, 2,200]", "[500, 1,500]", "[1,000]", "[1,000,2,000]", "[0,9, 1,2]", "[1,500ms, 2s]"})
     void aCommaInsideANumberDoesNotSplitIt(String list) {
         assertThatThrownBy(() -> Setting.parse("key=" + list)).hasMessageContaining("is ambiguous");
     }
@@ -111,8 +112,12 @@ class SpecReaderTest {
         Mapping saved = document(trial + "format: 1\nexpect: progress\nfaults: [{kill: [leader, n2, n2]}]");
 
         assertThat(read(FirstRelease.migrate(saved).without("format").without("expect")))
-                .isEqualTo(read("{workload: {distribution: zipfian, skew: 0.99}, faults: [{kill: [leader, n2, [n2]]}]}"));
-        assertThat(read(FirstRelease.migrate(document(trial + "format: 1")).without("format")).workload().keys().skew())
+                .isEqualTo(
+                        read("{workload: {distribution: zipfian, skew: 0.99}, faults: [{kill: [leader, n2, [n2]]}]}"));
+        assertThat(read(FirstRelease.migrate(document(trial + "format: 1")).without("format"))
+                        .workload()
+                        .keys()
+                        .skew())
                 .isEmpty();
         assertThat(SpecWriter.write(read(trial), PaperProtocol.FULL)).contains("skew: ycsb");
     }
@@ -292,6 +297,7 @@ class SpecReaderTest {
             ,east,west/east,1,20/west,fast,1           | rtt.csv:3: east: 'fast' is not a number
             ,east,west/east,1,0/west,0,1               | no round trip from east to west
             from,to,ms/east,east,1/east,west,9/west,wset,1 | rtt.csv:4: to: no node is in the region 'wset'. Did you mean 'west'?
+            from,to,ms/east,east,1/east,west,9/Oregon,west,1 | no node is in the region 'Oregon'. Did you mean 'west'?
             from,to,avg_ms/east,west,fast              | rtt.csv:2: avg_ms: 'fast' is not a number
             from,to,avg_ms//east,west,20,5             | rtt.csv:3: this row has more cells
             from,to,avg_ms/east,west,1/east,west,2     | rtt.csv:3: avg_ms: east to west is given twice
