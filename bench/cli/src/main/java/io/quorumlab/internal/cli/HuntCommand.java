@@ -86,7 +86,8 @@ final class HuntCommand implements Callable<Integer> {
         Hunt hunt = hunt(spaces.size());
         PrintWriter out = command.commandLine().getOut();
         try (Coordinator workers = grid.connect(plugins, command.commandLine().getErr())) {
-            List<String> names = spaces.stream().map(space -> space.protocol().name()).toList();
+            List<String> names =
+                    spaces.stream().map(space -> space.protocol().name()).toList();
             HuntLog log = new HuntLog(folder, seed, settings, names, out);
             for (SearchSpace space : spaces) {
                 long began = System.nanoTime();

@@ -1,11 +1,9 @@
 package io.quorumlab.internal.cli;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import java.nio.charset.StandardCharsets;
-import io.quorumlab.internal.report.OutputFiles;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import io.quorumlab.internal.check.Violation;
@@ -13,10 +11,12 @@ import io.quorumlab.internal.hunt.Failure;
 import io.quorumlab.internal.hunt.FailureFile;
 import io.quorumlab.internal.hunt.HuntResult;
 import io.quorumlab.internal.hunt.Shrinker;
+import io.quorumlab.internal.report.OutputFiles;
 import io.quorumlab.internal.spec.file.SpecWriter;
 import io.quorumlab.spi.Protocol;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -134,7 +134,10 @@ final class HuntLog {
     /** A failure may have taken hours to find, so a later hunt never writes another over it. */
     private Path save(String name, FailureFile failure) throws IOException {
         return OutputFiles.saveNew(
-                folder, name.replaceAll("[^A-Za-z0-9]+", "-"), "yaml", failure.text().getBytes(StandardCharsets.UTF_8));
+                folder,
+                name.replaceAll("[^A-Za-z0-9]+", "-"),
+                "yaml",
+                failure.text().getBytes(StandardCharsets.UTF_8));
     }
 
     /** Refuses a file that is no hunt's summary, and keeps a copy of one that this hunt does not repeat. */

@@ -1,10 +1,10 @@
 package io.quorumlab.internal.cli;
 
-import io.quorumlab.internal.experiment.RunFolder;
 import io.quorumlab.internal.check.Violation;
 import io.quorumlab.internal.experiment.Cell;
 import io.quorumlab.internal.experiment.Experiment;
 import io.quorumlab.internal.experiment.ExperimentReader;
+import io.quorumlab.internal.experiment.RunFolder;
 import io.quorumlab.internal.experiment.Runner;
 import io.quorumlab.internal.experiment.Source;
 import io.quorumlab.internal.experiment.Workers;

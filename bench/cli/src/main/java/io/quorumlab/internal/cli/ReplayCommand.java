@@ -1,6 +1,5 @@
 package io.quorumlab.internal.cli;
 
-import io.quorumlab.internal.report.OutputFiles;
 import io.quorumlab.internal.check.Violation;
 import io.quorumlab.internal.cluster.TrialPlan;
 import io.quorumlab.internal.cluster.TrialResult;
@@ -10,6 +9,7 @@ import io.quorumlab.internal.experiment.ExperimentReader;
 import io.quorumlab.internal.experiment.Source;
 import io.quorumlab.internal.hunt.FailureFile;
 import io.quorumlab.internal.hunt.Story;
+import io.quorumlab.internal.report.OutputFiles;
 import io.quorumlab.internal.report.TracePage;
 import io.quorumlab.internal.spec.file.Names;
 import io.quorumlab.internal.spec.file.Place;

@@ -1,8 +1,8 @@
 package io.quorumlab.internal.cli;
 
-import io.quorumlab.internal.report.ResultsFolder;
 import io.quorumlab.internal.report.OutputFiles;
 import io.quorumlab.internal.report.Reports;
+import io.quorumlab.internal.report.ResultsFolder;
 import io.quorumlab.internal.stats.BadResultsException;
 import io.quorumlab.internal.stats.Merger;
 import io.quorumlab.internal.stats.Results;

@@ -15,7 +15,9 @@ public record Experiment(Results.Experiment summary, List<Cell> cells, List<Stri
     }
 
     static List<String> names(List<Experiment> experiments) {
-        return experiments.stream().map(experiment -> experiment.summary().name()).toList();
+        return experiments.stream()
+                .map(experiment -> experiment.summary().name())
+                .toList();
     }
 
     /** Its name, fit for a file or folder. */

@@ -1,7 +1,5 @@
 package io.quorumlab.internal.experiment;
 
-import io.quorumlab.internal.spec.file.FirstRelease;
-import io.quorumlab.internal.spec.file.TrialSize;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.cluster.ActorApplication;
 import io.quorumlab.internal.cluster.Metric;
@@ -9,6 +7,7 @@ import io.quorumlab.internal.cluster.TrialRuntime;
 import io.quorumlab.internal.hunt.FailureFile;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.file.Catalog;
+import io.quorumlab.internal.spec.file.FirstRelease;
 import io.quorumlab.internal.spec.file.Mapping;
 import io.quorumlab.internal.spec.file.MissingCapabilityException;
 import io.quorumlab.internal.spec.file.Names;
@@ -18,6 +17,7 @@ import io.quorumlab.internal.spec.file.Sequence;
 import io.quorumlab.internal.spec.file.Setting;
 import io.quorumlab.internal.spec.file.SpecReader;
 import io.quorumlab.internal.spec.file.SpecWriter;
+import io.quorumlab.internal.spec.file.TrialSize;
 import io.quorumlab.internal.spec.file.Units;
 import io.quorumlab.internal.spec.file.Value;
 import io.quorumlab.internal.stats.Results;

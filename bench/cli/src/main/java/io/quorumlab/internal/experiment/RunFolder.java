@@ -41,7 +41,8 @@ public final class RunFolder {
     public Path named(String name) throws IOException {
         Optional<String> source = source(command);
         return OutputFiles.defaultFolder(name, names + " " + source.orElse(""), folder -> {
-            Optional<String> earlier = earlier(folder).flatMap(results -> source(results.run().command()));
+            Optional<String> earlier =
+                    earlier(folder).flatMap(results -> source(results.run().command()));
             if (earlier.isPresent() && !earlier.equals(source)) {
                 throw Place.of(folder).mistake("this folder holds the results of " + earlier.get(), "Give --out.");
             }
@@ -111,6 +112,8 @@ public final class RunFolder {
     }
 
     private static Optional<String> builtIn(String argument) {
-        return BuiltIns.names().stream().filter(name -> Names.same(name, argument)).findFirst();
+        return BuiltIns.names().stream()
+                .filter(name -> Names.same(name, argument))
+                .findFirst();
     }
 }

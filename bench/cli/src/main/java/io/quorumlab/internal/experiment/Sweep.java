@@ -34,7 +34,8 @@ final class Sweep {
         Mapping axes = document.section(KEY);
         String key = setting.key().written();
         if (key.toLowerCase(Locale.ROOT).startsWith(KEY + ".")) {
-            Scalar swept = new Scalar(key.substring(KEY.length() + 1), setting.key().place());
+            Scalar swept =
+                    new Scalar(key.substring(KEY.length() + 1), setting.key().place());
             Mapping axis = new Mapping(List.of(new Mapping.Field(swept, setting.value(), true)), swept.place());
             return document.with(KEY, axes.withAll(axis));
         }

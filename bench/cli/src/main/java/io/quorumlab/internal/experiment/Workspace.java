@@ -1,25 +1,25 @@
 package io.quorumlab.internal.experiment;
 
-import java.util.List;
-import java.nio.file.DirectoryNotEmptyException;
-import java.nio.charset.StandardCharsets;
-import io.quorumlab.internal.report.ResultsFolder;
-import io.quorumlab.internal.report.OutputFiles;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.quorumlab.internal.history.History;
 import io.quorumlab.internal.history.HistoryFile;
+import io.quorumlab.internal.report.OutputFiles;
 import io.quorumlab.internal.report.Reports;
+import io.quorumlab.internal.report.ResultsFolder;
 import io.quorumlab.internal.spec.file.Place;
 import io.quorumlab.internal.stats.Results;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 
 /**
  * The output folder during a run. Everything is written below {@code .unfinished} and moved into place once the last

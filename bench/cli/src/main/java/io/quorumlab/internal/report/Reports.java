@@ -29,5 +29,4 @@ public final class Reports {
     public static String summary(Results results) {
         return Terminal.summary(results);
     }
-
 }

@@ -31,7 +31,8 @@ public final class ResultsFolder {
     public Optional<Results> checkForRun(String command, Predicate<Results> isSameWork) throws IOException {
         Path trials = folder.resolve(TRIALS);
         boolean hasTrials = OutputFiles.isTaken(trials);
-        Optional<Results> earlier = check(command, results -> (hasTrials || !isMerge(results)) && isSameWork.test(results));
+        Optional<Results> earlier =
+                check(command, results -> (hasTrials || !isMerge(results)) && isSameWork.test(results));
         if (hasTrials) {
             if (!OutputFiles.head(trials).startsWith(TRIALS_HEADER)) {
                 throw OutputFiles.foreign(trials);
@@ -52,7 +53,8 @@ public final class ResultsFolder {
     public void checkForMerge(Results merged) throws IOException {
         Path trials = folder.resolve(TRIALS);
         if (OutputFiles.isTaken(trials)) {
-            throw Place.of(folder).mistake("this folder holds a run, which a merge would replace", "Give another --out.");
+            throw Place.of(folder)
+                    .mistake("this folder holds a run, which a merge would replace", "Give another --out.");
         }
         check(
                 merged.run().command(),
@@ -61,7 +63,9 @@ public final class ResultsFolder {
                                 ? names(merged).containsAll(names(earlier))
                                 : names(earlier).size() > 1
                                         && names(merged).equals(names(earlier))
-                                        && merged.run().command().equals(earlier.run().command())));
+                                        && merged.run()
+                                                .command()
+                                                .equals(earlier.run().command())));
     }
 
     public static List<String> names(Results results) {

@@ -79,7 +79,8 @@ public final class TracePage {
 
     /** Refuses a file that is there and is not a trace page. */
     public static void checkReplaceable(Path file) throws IOException {
-        if (OutputFiles.isTaken(file) && !(Html.isPage(file) && OutputFiles.head(file).contains("#diagram"))) {
+        if (OutputFiles.isTaken(file)
+                && !(Html.isPage(file) && OutputFiles.head(file).contains("#diagram"))) {
             throw OutputFiles.foreign(file);
         }
     }

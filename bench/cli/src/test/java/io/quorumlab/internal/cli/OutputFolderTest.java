@@ -40,14 +40,13 @@ class OutputFolderTest {
     void aUsersFileIsRefusedBeforeAnythingIsWritten(String command, String name) throws IOException {
         Files.createDirectories(out.resolve(name).getParent());
         Files.writeString(out.resolve(name), "{\"format\": 1, \"mine\": true}");
-        List<Object> words =
-                switch (command) {
-                    case "run" -> List.of("run", experiment("a"), "--history");
-                    case "report" -> List.of("report", results("a"));
-                    case "merge" -> List.of("report", results("a"), results("b"));
-                    case "replay" -> List.of("replay", experiment("a"));
-                    default -> List.of("hunt", "--trials", 1);
-                };
+        List<Object> words = switch (command) {
+            case "run" -> List.of("run", experiment("a"), "--history");
+            case "report" -> List.of("report", results("a"));
+            case "merge" -> List.of("report", results("a"), results("b"));
+            case "replay" -> List.of("replay", experiment("a"));
+            default -> List.of("hunt", "--trials", 1);
+        };
 
         assertRefused(name, words.toArray());
     }
@@ -61,7 +60,8 @@ class OutputFolderTest {
         succeed("run", experiment("a"), "--history", "--fresh", "--set", "seed=2");
         succeed("report", out);
 
-        assertThat(Invocation.json(out).at("/experiments/0/settings/seed").asInt()).isEqualTo(2);
+        assertThat(Invocation.json(out).at("/experiments/0/settings/seed").asInt())
+                .isEqualTo(2);
         assertThat(List.of(notes, partial)).allSatisfy(file -> assertThat(file).hasContent("mine"));
         assertRefused("other results, of a", "run", experiment("b"));
         assertRefused("other results, of a", "compare");
@@ -96,7 +96,9 @@ class OutputFolderTest {
             Invocation.of(Invocation.join(run, "--set", "protocols=broken", "--set", "seed=" + seed));
         }
 
-        assertThat(contents().keySet()).filteredOn(name -> name.startsWith("failure-")).hasSize(2);
+        assertThat(contents().keySet())
+                .filteredOn(name -> name.startsWith("failure-"))
+                .hasSize(2);
         assertThat(out.resolve("failure-broken-row-0-trial-0.yaml")).content().contains("seed: 1");
         assertThat(out.resolve("failure-broken-row-0-trial-0-2.yaml")).content().contains("seed: 2");
     }
@@ -131,7 +133,9 @@ class OutputFolderTest {
                     .redirectErrorStream(true)
                     .redirectOutput(folder.resolve("log").toFile())
                     .start();
-            assertThat(run.waitFor()).as(Files.readString(folder.resolve("log"))).isZero();
+            assertThat(run.waitFor())
+                    .as(Files.readString(folder.resolve("log")))
+                    .isZero();
         }
 
         assertThat(usual.resolve("results.json")).hasContent(before);
@@ -144,7 +148,8 @@ class OutputFolderTest {
 
     private Path results(String name) throws IOException {
         Path results = folder.resolve(name);
-        assertThat(Invocation.of("run", experiment(name), "--out", results).exit()).isZero();
+        assertThat(Invocation.of("run", experiment(name), "--out", results).exit())
+                .isZero();
         return results;
     }
 

@@ -1,7 +1,7 @@
 package io.quorumlab.internal.experiment;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.quorumlab.internal.check.Violation;
 import io.quorumlab.internal.cluster.TrialPlan;

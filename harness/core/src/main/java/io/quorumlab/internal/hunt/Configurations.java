@@ -1,6 +1,5 @@
 package io.quorumlab.internal.hunt;
 
-import io.quorumlab.internal.spec.file.NodeFormat;
 import io.quorumlab.api.Batching;
 import io.quorumlab.api.InputException;
 import io.quorumlab.api.Limits;
@@ -10,6 +9,7 @@ import io.quorumlab.api.SnapshotPolicy;
 import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
+import io.quorumlab.internal.spec.file.NodeFormat;
 import io.quorumlab.spi.Capability;
 import io.quorumlab.spi.Option;
 import io.quorumlab.spi.Options;
@@ -69,7 +69,8 @@ final class Configurations {
     static long tick(SearchSpace space) {
         Settings.Timing usual = Settings.Timing.DEFAULT;
         TrialSpec lenient = TrialSpec.builder()
-                .timing(new Settings.Timing(usual.electionMinNanos(), usual.electionMaxNanos(), NodeFormat.MIN_HEARTBEAT_NANOS))
+                .timing(new Settings.Timing(
+                        usual.electionMinNanos(), usual.electionMaxNanos(), NodeFormat.MIN_HEARTBEAT_NANOS))
                 .workload(WorkloadSpec.builder().readMode(ReadMode.LOG).build())
                 .build();
         try {

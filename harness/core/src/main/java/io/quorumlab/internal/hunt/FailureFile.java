@@ -1,10 +1,10 @@
 package io.quorumlab.internal.hunt;
 
-import io.quorumlab.internal.spec.file.FirstRelease;
 import io.quorumlab.internal.cluster.TrialPlan;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.file.Catalog;
 import io.quorumlab.internal.spec.file.Documents;
+import io.quorumlab.internal.spec.file.FirstRelease;
 import io.quorumlab.internal.spec.file.Mapping;
 import io.quorumlab.internal.spec.file.Scalar;
 import io.quorumlab.internal.spec.file.Sequence;

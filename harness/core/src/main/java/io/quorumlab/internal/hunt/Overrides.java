@@ -1,11 +1,11 @@
 package io.quorumlab.internal.hunt;
 
-import io.quorumlab.internal.spec.file.TrialSize;
 import io.quorumlab.internal.spec.file.Catalog;
 import io.quorumlab.internal.spec.file.Mapping;
 import io.quorumlab.internal.spec.file.Setting;
 import io.quorumlab.internal.spec.file.SpecReader;
 import io.quorumlab.internal.spec.file.SpecWriter;
+import io.quorumlab.internal.spec.file.TrialSize;
 import io.quorumlab.internal.spec.file.Units;
 import io.quorumlab.internal.spec.file.Value;
 import io.quorumlab.spi.Protocol;

@@ -27,21 +27,23 @@ public final class FirstRelease {
         if (value instanceof Mapping mapping) {
             return new Mapping(
                     mapping.fields().stream()
-                            .map(field ->
-                                    new Mapping.Field(field.key(), withRepeatsBracketed(field.value()), field.overriding()))
+                            .map(field -> new Mapping.Field(
+                                    field.key(), withRepeatsBracketed(field.value()), field.overriding()))
                             .toList(),
                     mapping.place());
         }
         if (value instanceof Sequence list) {
             return new Sequence(
-                    TargetFormat.withRepeatsBracketed(
-                            list.items().stream().map(FirstRelease::withRepeatsBracketed).toList()),
+                    TargetFormat.withRepeatsBracketed(list.items().stream()
+                            .map(FirstRelease::withRepeatsBracketed)
+                            .toList()),
                     list.place());
         }
         return value;
     }
 
     private static boolean says(Mapping section, String key, String text) {
-        return section.get(key, value -> value instanceof Scalar word && word.written().equals(text), false);
+        return section.get(
+                key, value -> value instanceof Scalar word && word.written().equals(text), false);
     }
 }

@@ -1,7 +1,7 @@
 package io.quorumlab.internal.spec.file;
 
-import java.text.Normalizer;
 import io.quorumlab.api.InputException;
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -70,7 +70,10 @@ public final class Names {
 
     static String fold(String name) {
         // macOS saves an accented letter as two code points, and most keyboards type one.
-        return SEPARATORS.matcher(Normalizer.normalize(name, Normalizer.Form.NFC)).replaceAll("").toLowerCase(Locale.ROOT);
+        return SEPARATORS
+                .matcher(Normalizer.normalize(name, Normalizer.Form.NFC))
+                .replaceAll("")
+                .toLowerCase(Locale.ROOT);
     }
 
     /** Levenshtein's, which takes quadratic time. */

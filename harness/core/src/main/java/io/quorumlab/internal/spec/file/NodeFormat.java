@@ -31,7 +31,8 @@ public final class NodeFormat {
         Settings.Timing usual = Settings.Timing.DEFAULT;
         Units.Range election = given.get(
                 "election", Units::range, new Units.Range(usual.electionMinNanos(), usual.electionMaxNanos()));
-        long heartbeatNanos = given.get("heartbeat", value -> Units.nanos(value, MIN_HEARTBEAT_NANOS), usual.heartbeatNanos());
+        long heartbeatNanos =
+                given.get("heartbeat", value -> Units.nanos(value, MIN_HEARTBEAT_NANOS), usual.heartbeatNanos());
         if (heartbeatNanos >= election.minNanos()) {
             throw given.placeOf("heartbeat", "election")
                     .mistake(

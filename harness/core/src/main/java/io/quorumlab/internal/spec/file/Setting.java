@@ -1,9 +1,9 @@
 package io.quorumlab.internal.spec.file;
 
 import io.quorumlab.api.InputException;
-import java.util.Optional;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A value for a dotted key, such as {@code timing.heartbeat} or {@code faults.0.at}, that replaces a document's own.
@@ -57,7 +57,8 @@ public record Setting(Scalar key, Value value) {
                 .toList();
         return dropped.isEmpty()
                 ? Optional.empty()
-                : Optional.of(key.place() + ": this replaces the whole section, and drops " + String.join(", ", dropped));
+                : Optional.of(
+                        key.place() + ": this replaces the whole section, and drops " + String.join(", ", dropped));
     }
 
     /** Whether this sets {@code dottedKey}, or something above it. */

@@ -139,7 +139,8 @@ public final class SpecReader {
             double lasts = step.forNanos() == 0 ? seconds : (double) step.forNanos() / 1e9 * Math.max(1, spec.cycles());
             secondsOfLoad += (spike.factor() - 1) * Math.min(lasts, seconds);
             WorkloadSpec.Load load = spec.workload().load();
-            if (load instanceof WorkloadSpec.OpenLoop open && open.perSecond() * secondsOfLoad > TrialSize.MAX_OPERATIONS) {
+            if (load instanceof WorkloadSpec.OpenLoop open
+                    && open.perSecond() * secondsOfLoad > TrialSize.MAX_OPERATIONS) {
                 throw steps.get(i)
                         .mistake(
                                 "with this spike, a trial would have more than the limit of " + TrialSize.MAX_OPERATIONS

@@ -1,13 +1,13 @@
 package io.quorumlab.internal.spec.file;
 
-import java.util.HashSet;
-import java.util.Set;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.fault.Target;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

@@ -64,7 +64,8 @@ public final class TrialSize {
         long lasts = step.forNanos() > 0 ? Math.min(step.forNanos(), nanos) : nanos;
         if (step.fault() instanceof Fault.Flap flap && lasts / flap.periodNanos() > MAX_PERIODS) {
             throw document.placeOf("faults")
-                    .mistake("a link would flap more than the limit of " + MAX_PERIODS + " times", "Lengthen 'period'.");
+                    .mistake(
+                            "a link would flap more than the limit of " + MAX_PERIODS + " times", "Lengthen 'period'.");
         }
     }
 
@@ -95,14 +96,15 @@ public final class TrialSize {
     private void checkHeap(double operations, String key) {
         Workload.Mix mix = spec.workload().mix();
         double withValues = Math.max(0, 1 - mix.reads() - mix.deletes());
-        long needed = (long) (operations * (OPERATION_BYTES + withValues * spec.workload().valueBytes()));
+        long needed = (long)
+                (operations * (OPERATION_BYTES + withValues * spec.workload().valueBytes()));
         long heap = Runtime.getRuntime().maxMemory();
         if (needed > heap) {
             throw document.section("workload")
                     .placeOf(key, "value-size")
                     .mistake(
-                            "a trial's operations would take at least " + (needed >> 20) + " MiB, and the heap's limit is "
-                                    + (heap >> 20) + " MiB",
+                            "a trial's operations would take at least " + (needed >> 20)
+                                    + " MiB, and the heap's limit is " + (heap >> 20) + " MiB",
                             "Lower workload." + key + ", workload.value-size or the duration, or raise the heap with"
                                     + " JAVA_OPTS=-Xmx" + (2 * (needed >> 30) + 2) + "g.");
         }
