@@ -49,7 +49,7 @@ class LostDataTest {
         returnWith(3, Copy.EMPTY);
 
         assertQuarantinedUnheard(3, "wiped");
-        assertThat(cluster.alarms).contains("n1 of n3", "n2 of n3");
+        assertThat(cluster.alarms).containsExactlyInAnyOrder("n1 of n3", "n2 of n3", "n3 of n3");
         List<Reply> replies = new ArrayList<>();
         cluster.server(3).onRequest(new Request.Read(7, ReadMode.LOCAL, true, Bytes.EMPTY), replies::add);
         assertThat(replies).containsExactly(new Reply.Redirect(7, Nodes.NONE, false));

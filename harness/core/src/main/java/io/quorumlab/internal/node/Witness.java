@@ -35,10 +35,10 @@ final class Witness {
     private final long[] groupsSeen = new long[Nodes.SLOTS];
     private @Nullable String quarantine;
 
-    /** The peers with an open connection, and those of them whose greeting on it was sound. */
+    // The peers with an open connection, and of those the ones whose greeting on it was sound, or was not.
     private long linked;
-
     private long trusted;
+    private long rejected;
 
     private long nextPeriodAt;
     private long groupsTold;
@@ -95,6 +95,7 @@ final class Witness {
     void onPeerDown(int peer) {
         linked = Nodes.without(linked, peer);
         trusted = Nodes.without(trusted, peer);
+        rejected = Nodes.without(rejected, peer);
         // The peer may have stopped, and its folder will be held to this sighting. Often only the leader has it.
         isSaveDue |= hasNews;
         Sighting last = sighting(peer);
@@ -123,8 +124,7 @@ final class Witness {
                         .orElse(null);
         if (loss != null) {
             // The old sighting stays, so the peer is taken back if it returns with the right folder.
-            trusted = Nodes.without(trusted, peer);
-            node.observer().dataLost(peer, loss);
+            reject(peer, loss);
             return;
         }
         trusted |= Nodes.of(peer);
@@ -174,6 +174,14 @@ final class Witness {
     void saveNow() throws IOException {
         if (hasNews || isSaving) {
             takeNews().write(node.host().disk().folder(), owner);
+        }
+    }
+
+    private void reject(int peer, String evidence) {
+        trusted = Nodes.without(trusted, peer);
+        if (!Nodes.contains(rejected, peer)) {
+            rejected |= Nodes.of(peer);
+            node.observer().dataLost(peer, evidence);
         }
     }
 
