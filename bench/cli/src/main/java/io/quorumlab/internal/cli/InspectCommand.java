@@ -139,7 +139,9 @@ final class InspectCommand implements Callable<Integer> {
         if (quarantine != null) {
             return Answers.columns(rows) + "\nNot sound: " + Answers.quarantined(quarantine);
         }
-        String tear = found.isTorn() ? " The last frame is not known to have been synced and is torn, so recovery will drop it." : "";
+        String tear = found.isTorn()
+                ? " The last frame is not known to have been synced and is torn, so recovery will drop it."
+                : "";
         return Answers.columns(rows) + "\nSound: a node can start from it." + tear;
     }
 }

@@ -20,8 +20,6 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Ends a node's life before each of its writes, syncs and changes of name, and then cuts the power before each of those of
@@ -127,7 +125,8 @@ class PowerCutTest {
             Snapshot snapshot = before.snapshot();
             Bytes hardState = Bytes.utf8("vote " + last);
             Entry entry = Entry.commands(1, Bytes.utf8((last + ",").repeat(group % 5 == 0 ? SEGMENT_BYTES / 2 : 9)));
-            List<LogOp> ops = new ArrayList<>(List.of(new LogOp.SetHardState(hardState), new LogOp.Put(last + 1, entry)));
+            List<LogOp> ops =
+                    new ArrayList<>(List.of(new LogOp.SetHardState(hardState), new LogOp.Put(last + 1, entry)));
             if (group % 3 == 0) {
                 snapshot = new Snapshot(last, 1);
                 snapshots.write(snapshot, hardState::writeTo, () -> {});

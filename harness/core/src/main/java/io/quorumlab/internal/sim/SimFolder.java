@@ -262,7 +262,9 @@ final class SimFolder implements Folder {
             if (count >= 2) {
                 Write earlier = writes.list.get(count - 2).what();
                 Change<Write> later = writes.list.get(count - 1);
-                if (later.hasHappened() && later.what().position() == earlier.position() && later.what().end() == earlier.end()) {
+                if (later.hasHappened()
+                        && later.what().position() == earlier.position()
+                        && later.what().end() == earlier.end()) {
                     writes.list.remove(count - 2);
                 }
             }
@@ -304,7 +306,8 @@ final class SimFolder implements Folder {
                 case 1 -> {
                     for (long sector = from & -SECTOR_BYTES; sector < end; sector += SECTOR_BYTES) {
                         if (random.chance(0.5)) {
-                            write.part(Math.max(from, sector), Math.min(end, sector + SECTOR_BYTES)).applyTo(durable);
+                            write.part(Math.max(from, sector), Math.min(end, sector + SECTOR_BYTES))
+                                    .applyTo(durable);
                         }
                     }
                 }

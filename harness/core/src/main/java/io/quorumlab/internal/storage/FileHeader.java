@@ -76,7 +76,8 @@ record FileHeader(int format, Identity owner, Bytes bytes) {
     /** Whether a file starts as those of a node do. */
     static boolean begins(Folder folder, String name) throws IOException {
         try (Folder.File file = folder.open(name)) {
-            return file.size() >= Integer.BYTES && file.read(0, Integer.BYTES).buffer().getInt() == MAGIC;
+            return file.size() >= Integer.BYTES
+                    && file.read(0, Integer.BYTES).buffer().getInt() == MAGIC;
         }
     }
 

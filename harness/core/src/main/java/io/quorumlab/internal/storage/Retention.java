@@ -1,9 +1,9 @@
 package io.quorumlab.internal.storage;
 
-import java.util.List;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.spi.Snapshot;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Knows which segments are still needed. They go oldest first, since a truncation in one undoes puts in those before it.

@@ -8,7 +8,6 @@ import io.quorumlab.internal.host.Folder;
 import io.quorumlab.spi.Snapshot;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

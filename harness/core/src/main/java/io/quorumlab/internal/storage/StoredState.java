@@ -5,7 +5,6 @@ import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.host.Disk;
 import io.quorumlab.internal.host.Folder;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;

@@ -1,6 +1,5 @@
 package io.quorumlab.internal.storage;
 
-import java.util.Map;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Scheduler;
 import io.quorumlab.internal.host.Disk;
@@ -12,6 +11,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 
 /** A simulated disk, with a clock that a test moves one action at a time. */

@@ -5,13 +5,9 @@ import static io.quorumlab.internal.storage.Bench.put;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.quorumlab.internal.host.Folder;
-import java.util.stream.IntStream;
-import java.util.Map;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.internal.host.Disk;
+import io.quorumlab.internal.host.Folder;
 import io.quorumlab.internal.storage.StorageException.Problem;
 import io.quorumlab.spi.Entry;
 import io.quorumlab.spi.Snapshot;
@@ -19,8 +15,12 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WalTest {
     private static final int BLOCK = Folder.BLOCK_BYTES;
@@ -268,7 +268,8 @@ class WalTest {
             assertDamaged(name);
             bench.restore(whole);
         }
-        bench.replace(FIRST, Arrays.copyOf(whole.get(FIRST).slice(0, SEGMENT - BLOCK).toArray(), SEGMENT));
+        bench.replace(
+                FIRST, Arrays.copyOf(whole.get(FIRST).slice(0, SEGMENT - BLOCK).toArray(), SEGMENT));
         assertDamaged("frames are missing");
         bench.restore(whole);
         assertThat(bench.recover(SEGMENT).entries()).hasSize(35);

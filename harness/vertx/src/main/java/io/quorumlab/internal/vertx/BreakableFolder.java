@@ -1,6 +1,5 @@
 package io.quorumlab.internal.vertx;
 
-import java.util.concurrent.ConcurrentLinkedDeque;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.internal.host.Folder;
 import java.io.IOException;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -167,7 +167,9 @@ final class BreakableFolder {
             private void remember(long position, long length) throws IOException {
                 checkAlive(0);
                 Undo last = undos.peekLast();
-                if (last != null && last.position() == position && last.replaced().length() == length) {
+                if (last != null
+                        && last.position() == position
+                        && last.replaced().length() == length) {
                     // That one already restores this range, which may be written for a long time without a sync.
                     return;
                 }
