@@ -24,6 +24,9 @@ final class Workload {
     /** One copy of each key, however many events name it. */
     private final Map<Form, String> keys = new HashMap<>();
 
+    /** Values by their hash codes. Most reads return a recent write, and sharing its copy spares memory and cache. */
+    private final @Nullable String[] recent = new String[1 << 12];
+
     /** A {@code :cas [[a b] [c d]]}, in which {@code [a b]} is a key only if reads name keys too. */
     private @Nullable Event swapOfPairs;
 
@@ -122,7 +125,12 @@ final class Workload {
             nonString = form;
             checkAppends(event);
         }
-        return encode(form, event);
+        String value = encode(form, event);
+        int slot = value.hashCode() & (recent.length - 1);
+        if (!value.equals(recent[slot])) {
+            recent[slot] = value;
+        }
+        return recent[slot];
     }
 
     static boolean isCollection(Form form) {

@@ -82,10 +82,10 @@ public final class EdnParser {
             case ']', ')', '}' ->
                 throw malformed("the " + (char) first + " on line " + source.line() + " is unmatched");
             case '"' -> new Form.Text(string(true));
-            case '\\' -> new Form.Atom("\\" + token(inside("a character")));
+            case '\\' -> new Form.Atom(character());
             case '^' -> discard(depth);
             case '#' -> dispatch(depth);
-            default -> new Form.Atom(token(first));
+            default -> new Form.Atom(source.token());
         };
     }
 
@@ -94,16 +94,16 @@ public final class EdnParser {
         return switch (second) {
             case '{' -> new Form.SetOf(items('}', depth));
             case '"' -> new Form.Atom("#\"" + string(false) + "\"");
-            case '#', '\'' -> new Form.Atom("#" + token(second));
+            case '#', '\'' -> new Form.Atom("#" + source.token());
             case '_' -> discard(depth);
             case '<' -> new Form.Tagged("object", new Form.Text(angleBrackets()));
             default -> {
-                if (endsToken(second)) {
+                if (Source.endsToken(second)) {
                     // A lone # stands for a collection below *print-level*.
                     source.unread(second);
                     yield new Form.Atom("#");
                 }
-                yield new Form.Tagged(token(second), operand(depth));
+                yield new Form.Tagged(source.token(), operand(depth));
             }
         };
     }
@@ -129,22 +129,9 @@ public final class EdnParser {
         return null;
     }
 
-    private String token(int first) throws IOException {
-        text.setLength(0);
-        int next = first;
-        do {
-            text.append((char) next);
-            next = source.read();
-        } while (!endsToken(next));
-        source.unread(next);
-        return text.toString();
-    }
-
-    private static boolean endsToken(int character) {
-        return switch (character) {
-            case END_OF_INPUT, '[', ']', '(', ')', '{', '}', '"', ';' -> true;
-            default -> Source.isBlank(character);
-        };
+    private String character() throws IOException {
+        inside("a character");
+        return "\\" + source.token();
     }
 
     /** The rest of a string, or of a regular expression, whose backslashes are its own. */

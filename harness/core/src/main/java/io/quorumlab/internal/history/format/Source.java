@@ -77,7 +77,33 @@ final class Source {
         }
     }
 
-    static boolean isBlank(int character) {
+    /** The character that was read last, and those after it up to the next blank, bracket, quote or comment. */
+    String token() throws IOException {
+        int start = position - 1;
+        while (position < limit && !endsToken(buffer[position])) {
+            position++;
+        }
+        // Tokens are most of a file, so they are copied whole unless they run past the buffer.
+        if (position < limit) {
+            return new String(buffer, start, position - start);
+        }
+        StringBuilder text = new StringBuilder().append(buffer, start, position - start);
+        int next = read();
+        for (; !endsToken(next); next = read()) {
+            text.append((char) next);
+        }
+        unread(next);
+        return text.toString();
+    }
+
+    static boolean endsToken(int character) {
+        return switch (character) {
+            case END_OF_INPUT, '[', ']', '(', ')', '{', '}', '"', ';' -> true;
+            default -> isBlank(character);
+        };
+    }
+
+    private static boolean isBlank(int character) {
         // Nearly every character of a file comes through here, and nearly all are printable ASCII.
         if (character >= ' ' && character <= '~') {
             return character == ' ' || character == ',';
