@@ -8,6 +8,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import com.google.protobuf.UnknownFieldSet;
 import io.etcd.jetcd.api.DeleteRangeRequest;
+import io.etcd.jetcd.api.MemberListRequest;
 import io.etcd.jetcd.api.MoveLeaderRequest;
 import io.etcd.jetcd.api.PutRequest;
 import io.etcd.jetcd.api.RangeRequest;
@@ -232,12 +233,14 @@ class EtcdPortTest {
     }
 
     @Test
-    void anEmptyStoreHasASize() throws Exception {
+    void anEmptyStoreHasASizeAndAQuota() throws Exception {
         start(1);
         StatusResponse status = wire.call("Maintenance/Status", StatusRequest.getDefaultInstance())
                 .next(StatusResponse.parser());
 
         assertThat(status.getDbSize()).isEqualTo(status.getDbSizeInUse()).isEqualTo(4096);
+        assertThat(status.getUnknownFields().getField(12).getVarintList().get(0))
+                .isGreaterThan(4096);
     }
 
     @Test
@@ -277,6 +280,14 @@ class EtcdPortTest {
                         .getHeader()
                         .getRevision())
                 .isOne();
+        MemberListRequest vouched = MemberListRequest.newBuilder()
+                .mergeUnknownFields(EtcdRequests.field(1, 1))
+                .build();
+        assertThat(wire.open("Cluster/MemberList", "hasleader", "true")
+                        .send(vouched)
+                        .end()
+                        .status())
+                .isEqualTo("14 etcdserver: no leader");
         assertThat(linearizable.status()).isEqualTo("14 etcdserver: no leader");
     }
 

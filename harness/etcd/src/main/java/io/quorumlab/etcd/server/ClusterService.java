@@ -50,7 +50,7 @@ final class ClusterService {
         routes.unary("Maintenance/Alarm", AlarmRequest.parser(), this::alarms);
         routes.unary(
                 "Maintenance/MoveLeader", MoveLeaderRequest.parser(), request -> backend.admit(0, () -> move(request)));
-        routes.unary("Cluster/MemberList", MemberListRequest.parser(), request -> backend.admit(0, this::members));
+        routes.unary("Cluster/MemberList", MemberListRequest.parser(), this::list);
     }
 
     private Future<Message> status() {
@@ -66,6 +66,7 @@ final class ClusterService {
                     .setRaftAppliedIndex(status.appliedIndex())
                     .setRaftTerm(status.epoch())
                     .setIsLearner(!status.membership().isVoter(status.node()));
+            LaterFields.withQuota(response, store.state().limits().stateBytes());
             return (status.leader() == Nodes.NONE ? response.addErrors(EtcdError.noLeader().text) : response).build();
         });
     }
@@ -96,6 +97,13 @@ final class ClusterService {
                     }
                     return MoveLeaderResponse.newBuilder().setHeader(header()).build();
                 });
+    }
+
+    /** A node that is cut off may have missed any number of changes, so it must not vouch for its list. */
+    private Future<Message> list(MemberListRequest request) {
+        return LaterFields.isLinearizable(request)
+                ? backend.linearizable(0).compose(current -> members())
+                : backend.admit(0, this::members);
     }
 
     private Future<Message> members() {

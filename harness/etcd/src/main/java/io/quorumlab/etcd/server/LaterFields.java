@@ -3,6 +3,8 @@ package io.quorumlab.etcd.server;
 import com.google.protobuf.Message;
 import com.google.protobuf.UnknownFieldSet;
 import io.etcd.jetcd.api.Compare;
+import io.etcd.jetcd.api.MemberListRequest;
+import io.etcd.jetcd.api.StatusResponse;
 import io.etcd.jetcd.api.WatchCreateRequest;
 import io.etcd.jetcd.api.WatchResponse;
 import java.util.List;
@@ -27,11 +29,24 @@ final class LaterFields {
         return number(request, 8) != 0;
     }
 
+    static boolean isLinearizable(MemberListRequest request) {
+        return number(request, 1) != 0;
+    }
+
     static WatchResponse.Builder asFragment(WatchResponse.Builder response) {
-        UnknownFieldSet.Field yes =
-                UnknownFieldSet.Field.newBuilder().addVarint(1).build();
-        return response.setUnknownFields(
-                UnknownFieldSet.newBuilder().addField(7, yes).build());
+        return response.setUnknownFields(field(7, 1));
+    }
+
+    static StatusResponse.Builder withQuota(StatusResponse.Builder response, long bytes) {
+        return response.setUnknownFields(field(12, bytes));
+    }
+
+    private static UnknownFieldSet field(int number, long value) {
+        return UnknownFieldSet.newBuilder()
+                .addField(
+                        number,
+                        UnknownFieldSet.Field.newBuilder().addVarint(value).build())
+                .build();
     }
 
     private static long number(Message message, int field) {

@@ -48,6 +48,10 @@ public final class State {
         return bytes;
     }
 
+    public StoreLimits limits() {
+        return limits;
+    }
+
     /** Answers a read-only command, with its own limit in place of {@link StoreLimits#answerBytes}. */
     public Result read(Command command, long answerBytes) {
         return command.isReadOnly()
