@@ -25,7 +25,7 @@ final class FixtureCluster implements AutoCloseable {
     static final int WRITES = 24;
 
     private static final int SNAPSHOT_EVERY = 20;
-    private static final int SEGMENT_BYTES = 4096;
+    private static final int SEGMENT_BYTES = 32 << 10;
 
     private final List<ClusterMember> members = new ArrayList<>();
 

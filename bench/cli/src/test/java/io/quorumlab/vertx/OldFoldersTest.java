@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Users have folders like these. If this test fails, mend the reader: the fixtures are never written again. */
 @Timeout(120)
@@ -26,9 +26,9 @@ class OldFoldersTest {
     private static final Path FIXTURES = Path.of("src/test/folders");
 
     @ParameterizedTest
-    @ValueSource(strings = {"raft", "multipaxos", "zab"})
-    void aClusterOfFormatOneKeepsItsStateAndGoesOn(String protocol, @TempDir Path folder) throws IOException {
-        copy(FIXTURES.resolve("format-1").resolve(protocol), folder);
+    @CsvSource({"1, raft", "1, multipaxos", "1, zab", "2, raft", "2, multipaxos", "2, zab"})
+    void aStoredClusterKeepsItsStateAndGoesOn(int format, String protocol, @TempDir Path folder) throws IOException {
+        copy(FIXTURES.resolve("format-" + format).resolve(protocol), folder);
         long epoch = Long.parseLong(Files.readString(folder.resolve("epoch")).strip());
 
         try (FixtureCluster cluster = new FixtureCluster(protocol, folder, false, 1, 2)) {

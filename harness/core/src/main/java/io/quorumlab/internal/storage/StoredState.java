@@ -46,6 +46,8 @@ public final class StoredState {
                 .findAny();
         this.application = RecordFile.read(folder, owner, FileNames.APPLICATION).map(Bytes::asUtf8);
         this.witness = WitnessFile.read(folder, owner);
+        // Its value is needed only later, but damage to it must be found before anything is written.
+        LeaseFile.readNanos(folder, owner);
     }
 
     /** Refuses a folder without segments that has other files of a node, which are all written after the first segment. */
