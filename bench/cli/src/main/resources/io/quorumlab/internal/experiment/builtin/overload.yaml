@@ -11,11 +11,11 @@ trials: 10
 
 nodes: 3
 leader: n1
-duration: 20s
+duration: 12s
 cpu: {per-message: 1ms}
 network: {delay: 1ms}
-workload: {rate: 250, clients: 4, value-size: 16, deadline: 500ms}
+workload: {rate: 300, clients: 4, value-size: 16, deadline: 500ms}
 faults:
   - {at: 2s, spike: 10, for: 1s}
 sweep:
-  faults.0.spike: [6, 12]
+  faults.0.spike: [5, 10]
