@@ -33,7 +33,7 @@ class BuiltInEffectsTest {
 
     /** These are about the networks on which some protocol is not live. */
     private static final List<String> STALLING =
-            List.of("atlas", "partition-quorum-loss", "partition-constrained-election", "overload");
+            List.of("atlas", "partition-quorum-loss", "partition-constrained-election");
 
     /** The last point of a sweep is its harshest. */
     @ParameterizedTest
@@ -68,6 +68,7 @@ class BuiltInEffectsTest {
             read-modes | workload.read-mode=read-index | zab        | READ_MS | 20 | 20.5
             read-modes | workload.read-mode=lease      | raft       | READ_MS | 0  | 0.1
             geography-region-loss | case=Hyderabad lost | zab | COMMIT_MS | 58 | 65
+            overload | faults.0.spike=10 | raft | SPIKE_RECOVERY_MS | 3000 | 4500
             needless-pauses    | case=leader 200 ms | raft | LEADER_CHANGES | 0 | 0
             needless-pauses    | case=leader 800 ms | raft | LEADER_CHANGES | 1 | 2
             needless-slow-disk | case=all +1 s      | zab  | CAMPAIGNS      | 1 | 99
