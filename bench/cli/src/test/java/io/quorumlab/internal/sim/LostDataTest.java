@@ -2,17 +2,22 @@ package io.quorumlab.internal.sim;
 
 import static io.quorumlab.internal.sim.OperatedCluster.MILLIS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.MembershipChange;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.Outcome;
 import io.quorumlab.api.ReadMode;
+import io.quorumlab.internal.check.SafetyChecker;
 import io.quorumlab.internal.client.Reply;
 import io.quorumlab.internal.client.Request;
+import io.quorumlab.internal.node.NodeObserver;
 import io.quorumlab.internal.sim.OperatedCluster.Copy;
 import io.quorumlab.internal.spec.file.Catalog;
+import io.quorumlab.spi.Invariant;
 import io.quorumlab.spi.Protocol;
+import io.quorumlab.spi.Settings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -260,6 +265,15 @@ class LostDataTest {
             young.write(1);
             assertThat(young.alarms).isEmpty();
         }
+    }
+
+    @Test
+    void anAlarmIsAViolationInATrial() {
+        NodeObserver checked = new SafetyChecker(protocol, Settings.DEFAULT, true).observe(1);
+
+        assertThatExceptionOfType(Invariant.Broken.class)
+                .isThrownBy(() -> checked.dataLost(3, "it was wiped"))
+                .satisfies(broken -> assertThat(broken.rule()).isEqualTo("false-alarm"));
     }
 
     private void returnWith(int node, Copy copy) throws IOException {
