@@ -208,12 +208,12 @@ public final class MemberBuilder {
                 Membership.ofVoters(founders),
                 settings,
                 batching,
-                heap.fit(snapshots),
-                heap.fit(limits, snapshots));
+                snapshots,
+                limits);
         protocol.validate(settings, config.founding());
         return new MemberSetup(
                 protocol,
-                config,
+                heap.fit(config),
                 heap,
                 Map.copyOf(addresses),
                 listen == null ? own : listen,

@@ -1,5 +1,6 @@
 package io.quorumlab.internal.node;
 
+import io.quorumlab.spi.Settings;
 import io.quorumlab.api.BoundedStateMachine;
 import io.quorumlab.api.Limits;
 import io.quorumlab.api.SnapshotPolicy;
@@ -13,17 +14,23 @@ public record HeapBudget(long bytes) {
 
     private static final long MIB = 1 << 20;
 
-    /** Neither a snapshot interval nor the waiting requests may take more than one such part of the heap. */
-    private static final int PARTS = 16;
+    /** For the JVM, the libraries, and the copies of one large command on its way through the node. */
+    private static final long BASE_BYTES = 32 * MIB;
 
-    /** The retained log: four intervals while a snapshot is written, half of one before them, and a window. */
-    private static final int LOG_INTERVALS = 6;
+    /** The G1 collector gives a large array whole regions, which can be twice its size. */
+    private static final int LARGE_ARRAY_FACTOR = 2;
+
+    /** The retained log: four intervals while a snapshot is written, and less than one before them. */
+    private static final int LOG_INTERVALS = 5;
+
+    /** A window is held in the log, in a frame for the disk, and in frames for peers. */
+    private static final int WINDOW_COPIES = 4;
 
     /**
-     * A full store takes its quota twice while a snapshot is written or loaded, and twice that if the collector gives
-     * each large value whole regions. The sessions' results and their copy in a snapshot take one more.
+     * A full store takes its quota twice while a snapshot is written or loaded. The sessions' results and their copy in
+     * a snapshot take one more.
      */
-    private static final int QUOTAS = 5;
+    private static final int QUOTAS = 2 * LARGE_ARRAY_FACTOR + 1;
 
     /** The heap is too small for the node's data. */
     public static final class Exceeded extends RuntimeException {
@@ -40,31 +47,40 @@ public record HeapBudget(long bytes) {
         T load() throws IOException;
     }
 
-    /** The policy with an interval that this heap can hold, since the log since the last snapshot is all in memory. */
-    public SnapshotPolicy fit(SnapshotPolicy policy) {
-        return new SnapshotPolicy(policy.everyEntries(), part(policy.everyBytes()), policy.chunkBytes());
-    }
-
     /**
-     * The limits with as many waiting bytes as this heap can hold, and with a quota.
+     * The configuration with a quota, and with no more log, window or waiting requests than take half of this heap.
      *
      * @throws IllegalArgumentException if a store that filled the given quota would not fit
      */
-    public Limits fit(Limits limits, SnapshotPolicy policy) {
-        long waitingBytes = part(limits.waitingBytes());
-        // A waiting command is held as a request and then in a batch.
-        long room = bytes - LOG_INTERVALS * part(policy.everyBytes()) - 2 * waitingBytes;
+    public NodeConfig fit(NodeConfig config) {
+        SnapshotPolicy policy = config.snapshots();
+        Settings.Window window = config.settings().window();
+        Limits limits = config.limits();
+        long usable = Math.max(bytes - BASE_BYTES, bytes / 2);
+        long intervalBytes = atMost(usable / 32, policy.everyBytes());
+        long waitingBytes = atMost(usable / 32, limits.waitingBytes());
+        long windowBytes = atMost(usable / 64, window.bytes());
+        long working = LOG_INTERVALS * intervalBytes + WINDOW_COPIES * windowBytes + waitingBytes;
+        long room = Math.max(usable - LARGE_ARRAY_FACTOR * working, usable / 2);
         if (limits.quotaBytes() > room / 2) {
             throw new IllegalArgumentException("a heap of " + mebibytes(bytes) + " holds a limits.quota of at most "
                     + mebibytes(room / 2) + ". Lower the quota, or raise the heap with -Xmx");
         }
-        return new Limits(
+        return new NodeConfig(
+                config.cluster(),
+                config.application(),
+                config.self(),
+                config.founding(),
+                config.settings().withWindow(new Settings.Window(window.entries(), (int) windowBytes, window.messageEntries(), window.messageBytes())),
+                config.batching(),
+                new SnapshotPolicy(policy.everyEntries(), intervalBytes, policy.chunkBytes()),
+                new Limits(
                 limits.commandBytes(),
                 limits.waitingRequests(),
                 waitingBytes,
                 limits.sessions(),
                 limits.segmentBytes(),
-                limits.quotaBytes() == Limits.AUTOMATIC ? room / QUOTAS : limits.quotaBytes());
+                limits.quotaBytes() == Limits.AUTOMATIC ? room / QUOTAS : limits.quotaBytes()));
     }
 
     /** Runs a recovery. Files tell only roughly what their data takes in memory, so it may still run out. */
@@ -103,8 +119,8 @@ public record HeapBudget(long bytes) {
                         + " or more, with -Xmx in JAVA_OPTS");
     }
 
-    private long part(long wantedBytes) {
-        return Math.min(wantedBytes, bytes / PARTS);
+    private static long atMost(long share, long wantedBytes) {
+        return Math.min(wantedBytes, Math.max(share, MIB));
     }
 
     private static String mebibytes(long bytes) {
