@@ -1,5 +1,7 @@
 package io.quorumlab.vertx;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import io.quorumlab.api.StateMachine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorumlab.api.Bytes;
@@ -40,6 +42,10 @@ class EmbeddingExampleTest {
             $MACHINE
 
             public class Example {
+                public static StateMachine machine() {
+                    return new Counter();
+                }
+
                 public static Outcome run(String protocol, int id, int[] ports, Path folder, CyclicBarrier all)
                         throws Exception {
                     boolean isNew = true;
@@ -95,6 +101,16 @@ class EmbeddingExampleTest {
         } finally {
             threads.shutdownNow();
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"five", "", "1.5", "9223372036854775807", "99999999999999999999"})
+    void theCounterAnswersABadCommandAndKeepsItsTotal(String command) throws ReflectiveOperationException {
+        StateMachine counter = (StateMachine) example.getDeclaringClass().getMethod("machine").invoke(null);
+        counter.apply(Bytes.utf8("5"));
+
+        assertThat(counter.apply(Bytes.utf8(command)).asUtf8()).startsWith("error");
+        assertThat(counter.query(Bytes.utf8(command))).isEqualTo(Bytes.utf8("5"));
     }
 
     private static Outcome done(String total) {

@@ -56,12 +56,11 @@ public record HeapBudget(long bytes) {
         SnapshotPolicy policy = config.snapshots();
         Settings.Window window = config.settings().window();
         Limits limits = config.limits();
-        long usable = Math.max(bytes - BASE_BYTES, bytes / 2);
-        long intervalBytes = atMost(usable / 32, policy.everyBytes());
-        long waitingBytes = atMost(usable / 32, limits.waitingBytes());
-        long windowBytes = atMost(usable / 64, window.bytes());
+        long intervalBytes = Math.min(part(32), policy.everyBytes());
+        long waitingBytes = Math.min(part(32), limits.waitingBytes());
+        long windowBytes = Math.min(part(64), window.bytes());
         long working = LOG_INTERVALS * intervalBytes + WINDOW_COPIES * windowBytes + waitingBytes;
-        long room = Math.max(usable - LARGE_ARRAY_FACTOR * working, usable / 2);
+        long room = Math.max(usable() - LARGE_ARRAY_FACTOR * working, usable() / 2);
         if (limits.quotaBytes() > room / 2) {
             throw new IllegalArgumentException("a heap of " + mebibytes(bytes) + " holds a limits.quota of at most "
                     + mebibytes(room / 2) + ". Lower the quota, or raise the heap with -Xmx");
@@ -92,6 +91,10 @@ public record HeapBudget(long bytes) {
         }
     }
 
+    boolean holdsLog(long payloadBytes) {
+        return payloadBytes <= LOG_INTERVALS * part(32);
+    }
+
     /** Refuses a state that doesn't fit beside {@code moreBytes}. Only a bounded state is known to be in the heap. */
     void require(StateMachine machine, long moreBytes) {
         if (machine instanceof BoundedStateMachine bounded) {
@@ -119,8 +122,12 @@ public record HeapBudget(long bytes) {
                         + " or more, with -Xmx in JAVA_OPTS");
     }
 
-    private static long atMost(long share, long wantedBytes) {
-        return Math.min(wantedBytes, Math.max(share, MIB));
+    private long usable() {
+        return Math.max(bytes - BASE_BYTES, bytes / 2);
+    }
+
+    private long part(int parts) {
+        return Math.max(usable() / parts, MIB);
     }
 
     private static String mebibytes(long bytes) {

@@ -80,7 +80,7 @@ public final class Node<M> implements Server {
         Transit transit = new Transit(host, peers, config.settings().timing());
         LeaderView leader = new LeaderView(config.self(), peers);
         NodeParts parts = new NodeParts(
-                protocol, config, host, random, observer, log, applier, peers, transit, new Timers(host), leader);
+                protocol, config, heap, host, random, observer, log, applier, peers, transit, new Timers(host), leader);
         Witness witness = Witness.boot(parts, identity, recovery.stored.witness());
         return new Node<>(protocol, parts, recovery.store, recovery.snapshot, witness);
     }
@@ -239,7 +239,7 @@ public final class Node<M> implements Server {
         node.log().reportWrites();
         if (!node.leader().isLeading() && node.applier().hasWork()) {
             // A follower syncs the new entries while it applies the old. A leader still has this turn's to add.
-            node.log().flush();
+            syncLog();
         }
         int passes = 0;
         do {
@@ -259,11 +259,18 @@ public final class Node<M> implements Server {
             }
         } while (outbox.hasOwnMessage() || !requests.isSettled());
         snapshots.maintain(fetcher.fetching());
-        node.log().flush();
+        syncLog();
         outbox.release();
         witness.endTurn();
         node.timers().requestWake();
         node.observer().turnEnded(driver.replica().status());
+    }
+
+    /** A follower acknowledges only what it has synced, so putting that off stops its leader from sending more. */
+    private void syncLog() {
+        if (node.leader().isLeading() || !snapshots.isOutrunByLog()) {
+            node.log().flush();
+        }
     }
 
     @Override

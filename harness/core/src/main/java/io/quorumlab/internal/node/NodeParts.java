@@ -10,6 +10,7 @@ import io.quorumlab.spi.Settings;
 record NodeParts(
         Protocol<?> protocol,
         NodeConfig config,
+        HeapBudget heap,
         Host host,
         Rng random,
         NodeObserver observer,

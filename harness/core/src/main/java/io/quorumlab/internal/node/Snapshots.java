@@ -45,6 +45,12 @@ final class Snapshots {
         return isWriting() && node.applier().appliedBytes() - bytesAtLatest > MAX_INTERVALS * policy.everyBytes();
     }
 
+    /** Whether the log has used up its part of the heap, and can't shrink until a snapshot is written or loaded. */
+    boolean isOutrunByLog() {
+        return (isWriting() || node.applier().isRestoring())
+                && !node.heap().holdsLog(node.log().view().payloadBytes());
+    }
+
     /**
      * Does what is due at the end of a turn.
      *

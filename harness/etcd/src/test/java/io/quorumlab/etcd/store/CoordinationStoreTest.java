@@ -86,6 +86,23 @@ class CoordinationStoreTest {
     }
 
     @Test
+    void aStoreFollowsTheBoundsInTheLogAndNotItsOwn() {
+        CoordinationStore leader = new CoordinationStore(Stores.history(2));
+        CoordinationStore follower = new CoordinationStore(new StoreLimits(1, 100, 1, 1, 1));
+        for (CoordinationStore replica : List.of(leader, follower)) {
+            replica.setBounds(leader.boundsFor(1 << 20));
+            List.of("a", "b", "c").forEach(name -> apply(replica, put(name, "1")));
+            replica.setBounds(leader.boundsFor(300));
+
+            assertThat(replica.state().oldestRevision()).isEqualTo(3);
+            assertThat(apply(replica, put("a", "12"))).isEqualTo(new Result.Failed(4, Failure.NO_SPACE));
+            assertThat(apply(replica, put("a", "2"))).isEqualTo(new Result.Stored(5, null));
+            assertThat(apply(replica, new Command.Delete(key("b"), false)).revision()).isEqualTo(6);
+        }
+        assertThat(Stores.save(follower.capture())).isEqualTo(Stores.save(leader.capture()));
+    }
+
+    @Test
     void anAnswerOrAScanPastItsLimitIsRefused() {
         CoordinationStore small = new CoordinationStore(new StoreLimits(1 << 20, 8, 1 << 20, 600, 4));
         apply(small, txn(put("a", "1"), put("b", "1"), put("c", "1")));

@@ -7,7 +7,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** The state machine of the embedding guide: adds up the numbers that it is sent. */
+/** Adds up the numbers that it is sent. It throws on anything else, so that a test can stop a node. */
 final class Counter implements StateMachine {
     private long total;
 
