@@ -12,10 +12,10 @@ import io.quorumlab.api.Outcome;
 import io.quorumlab.api.ReadMode;
 import io.quorumlab.api.SnapshotPolicy;
 import io.quorumlab.api.StateMachine;
+import io.quorumlab.internal.vertx.FreePorts;
 import io.quorumlab.kv.KvCommand;
 import io.quorumlab.kv.KvStore;
 import io.quorumlab.spi.Settings;
-import io.quorumlab.internal.vertx.FreePorts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -61,7 +61,8 @@ class ChangedSettingsTest {
     @CsvSource({"raft, 4096, 2", "multipaxos, 2, 4096", "zab, 2, 4096"})
     void anotherSessionLimitChangesNoEarlierWrite(String name, int before, int after) {
         protocol = name;
-        done(start(member(1).firstBoot(true).limits(Limits.DEFAULT.withSessions(before))).submit(put(0)));
+        done(start(member(1).firstBoot(true).limits(Limits.DEFAULT.withSessions(before)))
+                .submit(put(0)));
         for (int i = 0; i < 3; i++) {
             clients.add(client().open().await());
         }
@@ -70,7 +71,8 @@ class ChangedSettingsTest {
         }
         stopAll();
 
-        assertThat(appends(start(member(1).limits(Limits.DEFAULT.withSessions(after))))).isEqualTo(9);
+        assertThat(appends(start(member(1).limits(Limits.DEFAULT.withSessions(after)))))
+                .isEqualTo(9);
     }
 
     /** The first release wrote these folders, for ten clients that made twenty appends in turn. */
@@ -88,7 +90,8 @@ class ChangedSettingsTest {
 
         assertThat(appends(start(member(1).limits(limits)))).isEqualTo(20);
         stopAll();
-        assertThatThrownBy(() -> start(member(1).limits(limits.withSessions(other)))).hasMessageContaining(harm);
+        assertThatThrownBy(() -> start(member(1).limits(limits.withSessions(other))))
+                .hasMessageContaining(harm);
 
         ClusterMember aboveQuota = start(member(1).limits(limits.withQuotaBytes(10)));
         assertThat(aboveQuota.submit(APPEND).await()).isInstanceOf(Outcome.NotDone.class);
@@ -112,12 +115,10 @@ class ChangedSettingsTest {
     @Test
     void theMemberWithTheSmallestHeapSetsTheQuotaAndOneThatIsTooSmallSaysSo() throws InterruptedException {
         ClusterMember leader = startWithLearner(member(2).heapBytes(64 * MIB), new KvStore());
-        int stored = 0;
-        Outcome outcome;
-        while ((outcome = leader.submit(put(stored)).await()) instanceof Outcome.Done && stored < 100) {
-            stored++;
+        for (int key = 0; key < 6; key++) {
+            done(leader.submit(put(key)));
         }
-        assertThat(outcome).asString().contains("NotDone", "quota of 3355443 bytes");
+        assertThat(leader.submit(put(6)).await()).asString().contains("NotDone", "quota of 3355443 bytes");
         stopAll();
 
         assertThatThrownBy(() -> start(member(1).heapBytes(2 * MIB)))
@@ -136,7 +137,7 @@ class ChangedSettingsTest {
             }
             long last = leader.status().await().lastIndex();
             awaitLearnerAt(last - 30);
-            assertThat(members.get(1).status().await().lastIndex()).isLessThan(last);
+            assertThat(members.get(1).status().await().lastIndex()).isLessThan(last - 10);
 
             machine.mayFinish.complete(true);
             awaitLearnerAt(last);
@@ -148,7 +149,9 @@ class ChangedSettingsTest {
     @Test
     void aNodeWaitsOutTheLeaseThatItPromisedBeforeLeasesWereTurnedOff() {
         Duration lease = Duration.ofSeconds(1);
-        start(member(1).firstBoot(true).settings(Settings.DEFAULT.withLease(new Settings.Lease(lease.toNanos(), 0.05))));
+        start(member(1)
+                .firstBoot(true)
+                .settings(Settings.DEFAULT.withLease(new Settings.Lease(lease.toNanos(), 0.05))));
         stopAll();
 
         long began = System.nanoTime();
@@ -191,7 +194,10 @@ class ChangedSettingsTest {
 
     private ClientBuilder client() {
         // With no retry under way, a write whose session has expired is always sent again.
-        return ClusterClient.builder(protocol, "fixture").node(1, ports[0]).timeout(PATIENCE).retryAfter(PATIENCE);
+        return ClusterClient.builder(protocol, "fixture")
+                .node(1, ports[0])
+                .timeout(PATIENCE)
+                .retryAfter(PATIENCE);
     }
 
     private ClusterMember start(MemberBuilder builder) {
@@ -205,13 +211,15 @@ class ChangedSettingsTest {
     }
 
     private static int appends(ClusterMember member) {
-        return KvCommand.valueOf(done(member.read(new KvCommand.Get(ALL).encode(), ReadMode.READ_INDEX))).length();
+        return KvCommand.valueOf(done(member.read(new KvCommand.Get(ALL).encode(), ReadMode.READ_INDEX)))
+                .length();
     }
 
     private List<Bytes> contents() throws IOException {
         List<Bytes> contents = new ArrayList<>();
         try (Stream<Path> files = Files.list(folder.resolve("n1"))) {
-            for (Path file : files.filter(each -> !each.endsWith("lock")).sorted().toList()) {
+            for (Path file :
+                    files.filter(each -> !each.endsWith("lock")).sorted().toList()) {
                 contents.add(Bytes.wrap(Files.readAllBytes(file)));
             }
         }

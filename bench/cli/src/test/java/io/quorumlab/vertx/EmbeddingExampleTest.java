@@ -1,11 +1,10 @@
 package io.quorumlab.vertx;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import io.quorumlab.api.StateMachine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Outcome;
+import io.quorumlab.api.StateMachine;
 import io.quorumlab.internal.spec.file.Catalog;
 import io.quorumlab.internal.vertx.FreePorts;
 import io.quorumlab.spi.Protocol;
@@ -28,6 +27,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compiles the manual's example, and runs it as three nodes. Only its protocol, ports and folder are replaced. */
 @Timeout(120)
@@ -106,7 +106,8 @@ class EmbeddingExampleTest {
     @ParameterizedTest
     @ValueSource(strings = {"five", "", "1.5", "9223372036854775807", "99999999999999999999"})
     void theCounterAnswersABadCommandAndKeepsItsTotal(String command) throws ReflectiveOperationException {
-        StateMachine counter = (StateMachine) example.getDeclaringClass().getMethod("machine").invoke(null);
+        StateMachine counter =
+                (StateMachine) example.getDeclaringClass().getMethod("machine").invoke(null);
         counter.apply(Bytes.utf8("5"));
 
         assertThat(counter.apply(Bytes.utf8(command)).asUtf8()).startsWith("error");

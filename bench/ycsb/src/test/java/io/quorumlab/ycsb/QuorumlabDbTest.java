@@ -116,6 +116,17 @@ class QuorumlabDbTest {
     }
 
     @Test
+    void aWriteThatAFullStoreRefusesIsAnErrorAndIsNotTriedForEver() throws Exception {
+        start(protocols().get(0), "limits: {quota: 100B}");
+        DB db = clients.get(0);
+        assertThat(db.insert("t", "k", field("kept", "1"))).isEqualTo(Status.OK);
+
+        assertThat(db.insert("t", "other", field("f", "1"))).isEqualTo(Status.ERROR);
+        assertThat(db.update("t", "k", field("f", "1".repeat(100)))).isEqualTo(Status.ERROR);
+        assertThat(read(db, null)).isEqualTo(Map.of("kept", "1"));
+    }
+
+    @Test
     void aMistakeInThePropertiesIsNamed() {
         assertThatThrownBy(this::connect).hasMessageContaining("quorumlab.cluster=FILE");
         properties.put("quorumlab.cluster", folder.resolve("absent.yaml").toString());
@@ -124,7 +135,7 @@ class QuorumlabDbTest {
         assertThatThrownBy(this::connect).hasMessageContaining("leese").hasMessageContaining("lease");
     }
 
-    private void start(String protocol) throws IOException, DBException {
+    private void start(String protocol, String... settings) throws IOException, DBException {
         Path file = folder.resolve("cluster.yaml");
         Files.writeString(file, """
                     format: 1
@@ -132,7 +143,7 @@ class QuorumlabDbTest {
                     protocol: %s
                     founders: [n1, n2, n3]
                     nodes: {n1: "127.0.0.1:%d", n2: "127.0.0.1:%d", n3: "127.0.0.1:%d"}
-                    """.formatted(protocol, FreePorts.next(), FreePorts.next(), FreePorts.next()));
+                    """.formatted(protocol, FreePorts.next(), FreePorts.next(), FreePorts.next()) + String.join("\n", settings));
         ClusterFile cluster = ClusterFile.read(file);
         for (ClusterFile.Node node : cluster.nodes()) {
             members.add(cluster.member(node.id())

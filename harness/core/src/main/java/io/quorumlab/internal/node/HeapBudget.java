@@ -1,10 +1,10 @@
 package io.quorumlab.internal.node;
 
-import io.quorumlab.spi.Settings;
 import io.quorumlab.api.BoundedStateMachine;
 import io.quorumlab.api.Limits;
 import io.quorumlab.api.SnapshotPolicy;
 import io.quorumlab.api.StateMachine;
+import io.quorumlab.spi.Settings;
 import java.io.IOException;
 
 /** Divides a node's heap among the things that grow, and judges whether its data fits. */
@@ -20,7 +20,7 @@ public record HeapBudget(long bytes) {
     /** The G1 collector gives a large array whole regions, which can be twice its size. */
     private static final int LARGE_ARRAY_FACTOR = 2;
 
-    /** The retained log: four intervals while a snapshot is written, and less than one before them. */
+    /** The retained log: while a snapshot is written or loaded, or for a peer that catches up. */
     private static final int LOG_INTERVALS = 5;
 
     /** A window is held in the log, in a frame for the disk, and in frames for peers. */
@@ -70,16 +70,18 @@ public record HeapBudget(long bytes) {
                 config.application(),
                 config.self(),
                 config.founding(),
-                config.settings().withWindow(new Settings.Window(window.entries(), (int) windowBytes, window.messageEntries(), window.messageBytes())),
+                config.settings()
+                        .withWindow(new Settings.Window(
+                                window.entries(), (int) windowBytes, window.messageEntries(), window.messageBytes())),
                 config.batching(),
                 new SnapshotPolicy(policy.everyEntries(), intervalBytes, policy.chunkBytes()),
                 new Limits(
-                limits.commandBytes(),
-                limits.waitingRequests(),
-                waitingBytes,
-                limits.sessions(),
-                limits.segmentBytes(),
-                limits.quotaBytes() == Limits.AUTOMATIC ? room / QUOTAS : limits.quotaBytes()));
+                        limits.commandBytes(),
+                        limits.waitingRequests(),
+                        waitingBytes,
+                        limits.sessions(),
+                        limits.segmentBytes(),
+                        limits.quotaBytes() == Limits.AUTOMATIC ? room / QUOTAS : limits.quotaBytes()));
     }
 
     /** Runs a recovery. Files tell only roughly what their data takes in memory, so it may still run out. */

@@ -75,6 +75,7 @@ final class Loans {
             boolean isKept = needed >= log.baseIndex()
                     && needed < usualStart
                     && bytes < usualBytes + SNAPSHOT_SIZES * loan.totalBytes()
+                    && node.heap().holdsLog(bytes)
                     && (isCopying(peer) || isFollowing(peer));
             if (isKept) {
                 start = Math.min(start, needed);

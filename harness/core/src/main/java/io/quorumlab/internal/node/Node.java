@@ -266,9 +266,14 @@ public final class Node<M> implements Server {
         node.observer().turnEnded(driver.replica().status());
     }
 
-    /** A follower acknowledges only what it has synced, so putting that off stops its leader from sending more. */
+    /**
+     * A follower whose log has outgrown its part of the heap puts off syncing while a snapshot that will shrink it is under
+     * way. It acknowledges only what it has synced, so its leader stops sending. Without a leader it must be free to vote.
+     */
     private void syncLog() {
-        if (node.leader().isLeading() || !snapshots.isOutrunByLog()) {
+        boolean isFollowing = node.leader().leader() != Nodes.NONE && !node.leader().isLeading();
+        boolean awaitsSnapshot = snapshots.isBusy() || fetcher.fetching().index() > 0;
+        if (!(isFollowing && awaitsSnapshot && node.isLogOverBudget())) {
             node.log().flush();
         }
     }

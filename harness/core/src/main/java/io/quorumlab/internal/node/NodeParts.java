@@ -25,6 +25,10 @@ record NodeParts(
         return protocol.capabilities().contains(capability);
     }
 
+    boolean isLogOverBudget() {
+        return !heap.holdsLog(log.view().payloadBytes());
+    }
+
     Settings.Timing timing() {
         return config.settings().timing();
     }

@@ -42,13 +42,13 @@ final class Snapshots {
 
     /** Whether proposals should wait for the snapshot that is being written. */
     boolean isLogFull() {
-        return isWriting() && node.applier().appliedBytes() - bytesAtLatest > MAX_INTERVALS * policy.everyBytes();
+        return (isBusy() && node.isLogOverBudget())
+                || (isWriting() && node.applier().appliedBytes() - bytesAtLatest > MAX_INTERVALS * policy.everyBytes());
     }
 
-    /** Whether the log has used up its part of the heap, and can't shrink until a snapshot is written or loaded. */
-    boolean isOutrunByLog() {
-        return (isWriting() || node.applier().isRestoring())
-                && !node.heap().holdsLog(node.log().view().payloadBytes());
+    /** Whether a snapshot is being written or loaded, after which the log can shrink. */
+    boolean isBusy() {
+        return isWriting() || node.applier().isRestoring();
     }
 
     /**

@@ -1,5 +1,6 @@
 package io.quorumlab.internal.cluster;
 
+import io.quorumlab.api.Limits;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -60,6 +61,15 @@ class TrialTest {
         assertThat(values(result, Metric.CLIENT_MS)).containsOnly(40);
         assertThat(only(result, Metric.AVAILABILITY)).isEqualTo(1);
         assertThat(result.metrics().values()).allMatch(samples -> samples.censored() == 0);
+    }
+
+    @Test
+    void writesThatAFullStoreRefusesAreNotServedAndHaveNoPlaceInTheHistory() {
+        WorkloadSpec halfReads = workload().mix(new Workload.Mix(0.5, 0, 0, 0, 0)).build();
+
+        TrialResult result = run(threeNodes().workload(halfReads).limits(Limits.DEFAULT.withQuotaBytes(1)));
+
+        assertThat(only(result, Metric.AVAILABILITY)).isBetween(0.35, 0.65);
     }
 
     @Test

@@ -97,7 +97,8 @@ class CoordinationStoreTest {
             assertThat(replica.state().oldestRevision()).isEqualTo(3);
             assertThat(apply(replica, put("a", "12"))).isEqualTo(new Result.Failed(4, Failure.NO_SPACE));
             assertThat(apply(replica, put("a", "2"))).isEqualTo(new Result.Stored(5, null));
-            assertThat(apply(replica, new Command.Delete(key("b"), false)).revision()).isEqualTo(6);
+            assertThat(apply(replica, new Command.Delete(key("b"), false)).revision())
+                    .isEqualTo(6);
         }
         assertThat(Stores.save(follower.capture())).isEqualTo(Stores.save(leader.capture()));
     }
