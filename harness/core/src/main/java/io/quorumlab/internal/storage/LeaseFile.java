@@ -17,6 +17,10 @@ public final class LeaseFile {
     }
 
     public static void write(Folder folder, Identity owner, long promiseNanos) throws IOException {
-        RecordFile.write(folder, owner, FileNames.LEASE, new Encoder().number(promiseNanos).toBytes());
+        RecordFile.write(
+                folder,
+                owner,
+                FileNames.LEASE,
+                new Encoder().number(promiseNanos).toBytes());
     }
 }

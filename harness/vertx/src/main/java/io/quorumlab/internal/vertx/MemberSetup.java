@@ -1,7 +1,5 @@
 package io.quorumlab.internal.vertx;
 
-import io.quorumlab.internal.storage.StoredState;
-import io.quorumlab.internal.storage.FileNames;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.StateMachine;
 import io.quorumlab.internal.host.Folder;
@@ -12,8 +10,10 @@ import io.quorumlab.internal.node.NodeConfig;
 import io.quorumlab.internal.node.NodeObserver;
 import io.quorumlab.internal.node.Server;
 import io.quorumlab.internal.spec.file.Units;
+import io.quorumlab.internal.storage.FileNames;
 import io.quorumlab.internal.storage.Identity;
 import io.quorumlab.internal.storage.LeaseFile;
+import io.quorumlab.internal.storage.StoredState;
 import io.quorumlab.spi.Protocol;
 import io.quorumlab.spi.Rng;
 import io.quorumlab.vertx.ClusterMember;
