@@ -14,6 +14,7 @@ import io.quorumlab.multipaxos.Message.Handover;
 import io.quorumlab.multipaxos.Message.Notice;
 import io.quorumlab.multipaxos.Message.Prepare;
 import io.quorumlab.multipaxos.Message.Promise;
+import io.quorumlab.multipaxos.Message.Reading;
 import io.quorumlab.multipaxos.Message.Reject;
 import io.quorumlab.multipaxos.Message.Vote;
 import io.quorumlab.spi.Decoder;
@@ -111,6 +112,7 @@ class MessageCodecTest {
                 Combinators.combine(n, n).as(Fetch::new),
                 Combinators.combine(n, n, entries, flag).as(Chosen::new),
                 n.map(Notice::new),
+                n.map(Reading::new),
                 Combinators.combine(n, n).as(Handover::new)));
     }
 

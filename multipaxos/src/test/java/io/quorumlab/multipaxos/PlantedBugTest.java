@@ -10,6 +10,21 @@ class PlantedBugTest {
     private static final long TRIALS = 10_000;
 
     @Test
+    void retryStorm() {
+        PlantedBug.retryStorm(new MultiPaxos()).assertFoundWithin(TRIALS);
+    }
+
+    @Test
+    void transitIsSilence() {
+        PlantedBug.transitIsSilence(new MultiPaxos()).assertFoundWithin(TRIALS);
+    }
+
+    @Test
+    void snapshotLoop() {
+        PlantedBug.snapshotLoop(new MultiPaxos()).assertFoundWithin(TRIALS);
+    }
+
+    @Test
     void forgottenPromise() {
         find("forgotten promise", Bugs.forgottenPromise());
     }

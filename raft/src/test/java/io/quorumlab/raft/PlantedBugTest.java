@@ -28,6 +28,21 @@ class PlantedBugTest {
     private final Raft raft = new Raft();
 
     @Test
+    void retryStorm() {
+        PlantedBug.retryStorm(raft).assertFoundWithin(TRIALS);
+    }
+
+    @Test
+    void transitIsSilence() {
+        PlantedBug.transitIsSilence(raft).assertFoundWithin(TRIALS);
+    }
+
+    @Test
+    void snapshotLoop() {
+        PlantedBug.snapshotLoop(raft).assertFoundWithin(TRIALS);
+    }
+
+    @Test
     void forgottenVote() {
         Protocol<Message> planted = Plants.forgottenHardState(
                 raft, stored -> new HardState(HardState.decode(stored).term(), Nodes.NONE).encode());

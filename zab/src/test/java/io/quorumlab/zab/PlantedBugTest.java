@@ -32,6 +32,21 @@ class PlantedBugTest {
 
     /** ZOOKEEPER-335: after a restart, all that a node knows of the epochs it agreed to is its last zxid. */
     @Test
+    void retryStorm() {
+        PlantedBug.retryStorm(zab).assertFoundWithin(TRIALS);
+    }
+
+    @Test
+    void transitIsSilence() {
+        PlantedBug.transitIsSilence(zab).assertFoundWithin(TRIALS);
+    }
+
+    @Test
+    void snapshotLoop() {
+        PlantedBug.snapshotLoop(zab).assertFoundWithin(TRIALS);
+    }
+
+    @Test
     void aForgottenAcceptedEpoch() {
         Protocol<Message> planted = Plants.withLog(zab, log -> new ForwardingLog(log) {
             @Override

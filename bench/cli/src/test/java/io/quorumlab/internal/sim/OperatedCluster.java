@@ -51,7 +51,8 @@ final class OperatedCluster {
     OperatedCluster(Protocol<?> protocol, long seed) {
         String spec = "{nodes: 3, leader: n1, disk: {sync: 1ms}, limits: {segment-size: 256KiB}}";
         plan = TrialPlan.of(protocol, SpecReader.parse(spec, protocol), seed);
-        machines = new SimMachines(plan.spec(), new Rng(seed), UnaryOperator.identity());
+        machines =
+                new SimMachines(plan.spec(), new Rng(seed), UnaryOperator.identity(), Simulator.ClientDecorator.NONE);
         start(1, 2, 3);
         client = new Client(
                 machines.scheduler(),

@@ -26,9 +26,6 @@ public final class Client implements ClientLinks.Inbox {
     private final List<Route> routes = new ArrayList<>();
     private final Route toLeader;
 
-    /** Changes of members or leader may take long, which must not look like a silent leader to other calls. */
-    private final Route forChanges;
-
     /** For the reads that need no leader, by the node whose turn it is. */
     private final @Nullable Route[] toReaders = new Route[Nodes.SLOTS];
 
@@ -55,7 +52,6 @@ public final class Client implements ClientLinks.Inbox {
         this.random = random;
         this.nodes = new KnownNodes(connect.apply(this), nodes);
         this.toLeader = newRoute(Nodes.first(nodes));
-        this.forChanges = newRoute(Nodes.first(nodes));
     }
 
     /** Changes the nodes to try, as after a membership change. */
@@ -112,11 +108,13 @@ public final class Client implements ClientLinks.Inbox {
         routes.forEach(route -> route.onUnreachable(node));
     }
 
+    /** A change may take long or never end, so it has a route of its own, where it holds up no other call. */
     private void change(Request request, long timeoutNanos, Consumer<Outcome> callback) {
-        if (forChanges.isIdle()) {
-            forChanges.prefer(toLeader.target());
-        }
-        ask(forChanges, request, giveUpAt(timeoutNanos), callback);
+        Route route = newRoute(toLeader.target());
+        ask(route, request, giveUpAt(timeoutNanos), outcome -> {
+            routes.remove(route);
+            callback.accept(outcome);
+        });
     }
 
     private void write(Bytes command, long giveUpAt, Consumer<Outcome> callback) {

@@ -11,7 +11,7 @@ public interface ClientLinks {
     interface Inbox {
         void onReply(int node, Reply reply);
 
-        /** The connection to {@code node} was reset or refused. A silent node causes no such call. */
+        /** The connection to {@code node} was reset, refused or given up. A node that is only slow causes no such call. */
         void onUnreachable(int node);
     }
 }

@@ -58,6 +58,7 @@ final class Route {
     /** Since when calls have waited with no success. */
     private long quietSince;
 
+    private long latencyNanos;
     private long lastOrder;
     private long answeredOrder;
 
@@ -80,7 +81,7 @@ final class Route {
         return target;
     }
 
-    boolean isIdle() {
+    private boolean isIdle() {
         return sent.isEmpty() && held.isEmpty();
     }
 
@@ -145,7 +146,7 @@ final class Route {
             startSearch(0);
         }
         if (search != null) {
-            search.onAnswer(node);
+            search.onUnreachable(node);
             schedule();
         }
     }
@@ -154,6 +155,7 @@ final class Route {
         remove(call);
         budget = Math.min(BUDGET, budget + EARNED_BY_SUCCESS);
         hops = 0;
+        latencyNanos = call.sendings == 0 ? latencyNanos : scheduler.now() - call.sentAt;
         quietSince = scheduler.now();
         answeredOrder = node == target ? Math.max(answeredOrder, call.order) : answeredOrder;
         if (search != null) {
@@ -201,7 +203,7 @@ final class Route {
         long now = scheduler.now();
         holdsFrom = Math.min(holdsFrom, now + patienceNanos);
         if (search == null) {
-            search = new Search(nodes, random, retryAfterNanos, target, now);
+            search = new Search(nodes, random, retryAfterNanos, target, latencyNanos, now);
         }
     }
 

@@ -10,33 +10,37 @@ import java.util.Arrays;
  * rarely, and at times that are jittered to keep many clients out of step.
  */
 final class Search {
-    /** The wait for a silent node doubles up to this many retry times. */
-    private static final int USUAL_LONGEST_WAIT = 8;
-
-    /** In a long outage the wait is this fraction of the time so far, lest the probes of many clients prolong it. */
-    private static final int OUTAGE_FRACTION = 8;
+    /** The first wait for an answer, in retry times. A node that knows no leader holds a probe for nearly as long. */
+    private static final int FIRST_WAIT = 4;
 
     private static final int LONGEST_WAIT = 64;
 
     private final KnownNodes nodes;
     private final Rng random;
     private final long retryAfterNanos;
-    private final long startedAt;
     private final long[] askedAt = new long[Nodes.SLOTS];
     private final long[] dueAt = new long[Nodes.SLOTS];
     private final long[] waitNanos = new long[Nodes.SLOTS];
+    private final int[] unanswered = new int[Nodes.SLOTS];
     private int silent;
+    private boolean hasHadHint;
 
-    /** {@code silent} is the node that has let the client down. */
-    Search(KnownNodes nodes, Rng random, long retryAfterNanos, int silent, long now) {
+    /**
+     * Starts a search.
+     *
+     * @param silent the node that has let the client down
+     * @param latencyNanos what the last success took. Under overload that shows how long the queues are.
+     */
+    Search(KnownNodes nodes, Rng random, long retryAfterNanos, int silent, long latencyNanos, long now) {
         this.nodes = nodes;
         this.random = random;
         this.retryAfterNanos = retryAfterNanos;
         this.silent = silent;
-        this.startedAt = now;
         Arrays.fill(dueAt, now);
-        Arrays.fill(waitNanos, retryAfterNanos);
+        Arrays.fill(waitNanos, FIRST_WAIT * retryAfterNanos);
+        waitNanos[silent] = Math.max(waitNanos[silent], 2 * latencyNanos);
         backOff(silent, now);
+        askedAt[silent] = now - retryAfterNanos;
     }
 
     /** When the next probe is due. */
@@ -53,29 +57,42 @@ final class Search {
         Nodes.forEach(nodes.all(), node -> {
             if (dueAt[node] <= now) {
                 backOff(node, now);
+                unanswered[node]++;
                 nodes.send(node, call, new Request.Probe(silent, call.request.get()));
             }
         });
     }
 
-    /** The node has turned a call away, or refused the connection. */
+    /** The node has turned a call away. If it has more probes to answer, it is working through a queue. */
     void onAnswer(int node) {
-        waitNanos[node] = retryAfterNanos;
+        if (--unanswered[node] <= 0) {
+            onUnreachable(node);
+        }
+    }
+
+    /** The node holds no probe any more. */
+    void onUnreachable(int node) {
+        unanswered[node] = 0;
+        waitNanos[node] = FIRST_WAIT * retryAfterNanos;
+        askSoon(node);
+    }
+
+    /** Some node follows this one. Later probes name it, and so are held until the leader changes again. */
+    void onHint(int leader) {
+        if (leader != silent || !hasHadHint) {
+            askSoon(leader);
+        }
+        silent = leader;
+        hasHadHint = true;
+    }
+
+    private void askSoon(int node) {
         dueAt[node] = Math.min(dueAt[node], askedAt[node] + retryAfterNanos);
     }
 
-    /** Some node follows this one. Until that changes it holds later probes, so the same news doesn't come again. */
-    void onHint(int leader) {
-        silent = leader;
-        onAnswer(leader);
-    }
-
     private void backOff(int node, long now) {
-        long longest = Math.max(
-                USUAL_LONGEST_WAIT * retryAfterNanos,
-                Math.min(LONGEST_WAIT * retryAfterNanos, (now - startedAt) / OUTAGE_FRACTION));
-        long wait = Math.min(2 * waitNanos[node], longest);
-        waitNanos[node] = wait;
+        long wait = Math.min(waitNanos[node], LONGEST_WAIT * retryAfterNanos);
+        waitNanos[node] = 2 * wait;
         askedAt[node] = now;
         dueAt[node] = now + random.between(wait - wait / 4, wait + wait / 4);
     }

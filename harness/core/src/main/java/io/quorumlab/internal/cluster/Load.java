@@ -39,10 +39,12 @@ final class Load {
     private long ended;
     private long acknowledged;
     private int unopenedSessions;
+    private int longestCommandBytes;
+    private boolean isProlonged;
 
     /** Is told of each read and write of the workload. */
     interface Observer {
-        void sent(boolean isWrite, int bytes);
+        void sent(boolean isWrite);
 
         void ended(boolean isWrite, long tookNanos, boolean isAnswered);
     }
@@ -108,6 +110,26 @@ final class Load {
 
     void setObserver(Observer newObserver) {
         observer = newObserver;
+    }
+
+    /** Goes on offering the usual load after the trial's clock has ended. */
+    void prolong(Observer newObserver) {
+        observer = newObserver;
+        isProlonged = true;
+        spikes.clear();
+        rescale();
+    }
+
+    long begun() {
+        return begun;
+    }
+
+    long open() {
+        return begun - ended;
+    }
+
+    int longestCommandBytes() {
+        return longestCommandBytes;
     }
 
     boolean isSpiking() {
@@ -197,8 +219,8 @@ final class Load {
     private void scheduleArrival(long dueNanos, WorkloadSpec.OpenLoop open) {
         long serial = ++arrivalSerial;
         nextArrivalNanos = dueNanos;
-        venue.clock().at(dueNanos, () -> {
-            if (serial == arrivalSerial) {
+        venue.clock().evenAfterEnd(dueNanos, () -> {
+            if (serial == arrivalSerial && isUnderWay()) {
                 begin(dueNanos);
                 drawArrival(dueNanos, open);
             }
@@ -246,12 +268,13 @@ final class Load {
     }
 
     private Consumer<Outcome> observed(boolean isWrite, Bytes operation, Consumer<Outcome> callback) {
+        longestCommandBytes = Math.max(longestCommandBytes, operation.length());
         Observer told = observer;
         if (told == null) {
             return callback;
         }
         long sentNanos = venue.clock().now();
-        told.sent(isWrite, operation.length());
+        told.sent(isWrite);
         return outcome -> {
             told.ended(isWrite, venue.clock().now() - sentNanos, outcome instanceof Outcome.Done);
             callback.accept(outcome);
@@ -271,8 +294,12 @@ final class Load {
             acknowledged++;
             meter.acknowledged(dueNanos, isWrite);
         }
-        if (venue.clock().isRunning()) {
+        if (isUnderWay()) {
             fillClosedLoop(venue.clock().now());
         }
+    }
+
+    private boolean isUnderWay() {
+        return venue.clock().isRunning() || isProlonged;
     }
 }

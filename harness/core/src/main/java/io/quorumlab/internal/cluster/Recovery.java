@@ -5,6 +5,8 @@ import io.quorumlab.api.ReadMode;
 import io.quorumlab.internal.client.Client;
 import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.kv.KvApplication;
+import io.quorumlab.internal.spec.Capacity;
+import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
 import io.quorumlab.kv.KvCommand;
 import io.quorumlab.spi.Invariant;
@@ -17,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The end of a safety run. It heals as few nodes as the seed says, so long as they hold a quorum of every membership
  * that any log has seen, and isolates the rest. Those must then commit, answer reads and all catch up.
+ *
+ * <p>A load that the simulated cluster can sustain goes on meanwhile, and must be served promptly again. A retry storm or
+ * a loop of snapshots lasts only as long as the load does, so stopping it would hide them.
  */
 final class Recovery {
     /** The bound on progress is this many longest election timeouts, for unlucky draws... */
@@ -25,6 +30,12 @@ final class Recovery {
     /** ...and this many commits one after another, for a backlog that passes through a window of one entry. */
     private static final int COMMITS = 1000;
 
+    /** ...and this many times what all operations so far take of narrow links and busy processors. */
+    private static final int BACKLOGS = 10;
+
+    /** An answer is prompt within two longest election timeouts and this many commits and retry times. */
+    private static final int PROMPT_STEPS = 4;
+
     private static final int MAX_KEYS_READ = 32;
 
     private final Stage stage;
@@ -32,15 +43,19 @@ final class Recovery {
     private final Load load;
     private final Consumer<String> announce;
     private final Runnable done;
+    private final boolean isVirtual;
+    private @Nullable ServiceWatch service;
+    private long backlogNanos;
     private long healthy;
     private long healedAt;
     private long probeIndex;
     private int unansweredReads;
 
-    Recovery(Stage stage, Load load, Consumer<String> announce, Runnable done) {
+    Recovery(Stage stage, Load load, boolean isVirtual, Consumer<String> announce, Runnable done) {
         this.stage = stage;
         this.roster = stage.roster();
         this.load = load;
+        this.isVirtual = isVirtual;
         this.announce = announce;
         this.done = done;
     }
@@ -55,12 +70,33 @@ final class Recovery {
             chosen = holdsEveryQuorum(fewer) ? fewer : chosen;
         }
         heal(chosen);
+        TrialSpec spec = stage.spec();
+        Capacity capacity = new Capacity(spec, Math.max(spec.workload().valueBytes(), load.longestCommandBytes()));
+        backlogNanos = BACKLOGS * (load.begun() + PROMPT_STEPS) * capacity.operationNanos();
+        if (mustServeLoad(capacity)) {
+            long stepNanos = capacity.commitNanos() + spec.workload().retryAfterNanos();
+            service = new ServiceWatch(
+                    load, 2 * spec.timing().electionMaxNanos() + PROMPT_STEPS * stepNanos + capacity.queueNanos());
+            load.prolong(service);
+        }
         Client probe = stage.newClient(Nodes.NONE, links -> links);
         probe.openSession(() -> {
             probeIndex = roster.commitIndex();
             readKeys(probe);
         });
         watch();
+    }
+
+    /** Nothing tells what a real machine can sustain, or how much a protocol's options take from its capacity. */
+    private boolean mustServeLoad(Capacity capacity) {
+        TrialSpec spec = stage.spec();
+        int beside = spec.workload().beside();
+        return isVirtual
+                && load.isOffered()
+                && capacity.sustainsLoad()
+                && (beside == Nodes.NONE || Nodes.contains(healthy, beside))
+                && stage.plan().protocol().options().stream()
+                        .allMatch(option -> spec.options().get(option).equals(option.defaultValue()));
     }
 
     private void heal(long nodes) {
@@ -100,7 +136,8 @@ final class Recovery {
             heal(roster.started());
         }
         String missing = missing();
-        long boundNanos = ELECTIONS * stage.spec().timing().electionMaxNanos() + COMMITS * stage.commitNanos();
+        long boundNanos =
+                ELECTIONS * stage.spec().timing().electionMaxNanos() + COMMITS * stage.commitNanos() + backlogNanos;
         if (missing == null) {
             done.run();
         } else if (stage.scheduler().now() - healedAt > boundNanos) {
@@ -124,8 +161,11 @@ final class Recovery {
             if (roster.appliedIndex(node) < probeIndex) {
                 return Nodes.name(node) + " has not caught up with index " + probeIndex;
             }
+            if (service != null && load.hasWrites() && roster.appliedFromLog(node) < probeIndex) {
+                return Nodes.name(node) + " gets on only by one snapshot after another";
+            }
         }
-        return null;
+        return service == null || service.hasServed() ? null : "have not returned to serving their load";
     }
 
     private boolean holdsEveryQuorum(long nodes) {

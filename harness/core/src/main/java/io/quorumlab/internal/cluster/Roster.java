@@ -173,6 +173,12 @@ final class Roster {
         return life == null ? 0 : life.appliedIndex;
     }
 
+    /** The last index that the node's present life has applied from its log, rather than found in a snapshot. */
+    long appliedFromLog(int node) {
+        Life life = lives[node];
+        return life == null ? 0 : life.appliedFromLog;
+    }
+
     /** The highest that any node has reached. */
     long commitIndex() {
         return commitIndex;
@@ -193,6 +199,7 @@ final class Roster {
         private int leader;
         private long epoch;
         private long appliedIndex;
+        private long appliedFromLog;
 
         @Override
         public void recovered(LogView recovered) {
@@ -230,6 +237,7 @@ final class Roster {
 
         @Override
         public void reached(long index, StateMachine.Capture state) {
+            appliedFromLog = index;
             appliedIndex = index;
         }
 

@@ -1,12 +1,12 @@
 package io.quorumlab.internal.cluster;
 
 import io.quorumlab.api.Bytes;
-import io.quorumlab.api.NodeStatus;
 import io.quorumlab.api.ReadMode;
 import io.quorumlab.api.Scheduler;
 import io.quorumlab.internal.client.Reply;
 import io.quorumlab.internal.client.Request;
 import io.quorumlab.internal.host.Host;
+import io.quorumlab.internal.node.ForwardingServer;
 import io.quorumlab.internal.node.NodeObserver;
 import io.quorumlab.internal.node.Server;
 import java.util.ArrayDeque;
@@ -17,8 +17,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** A node and its {@link Actors.Sidecar} as one guest of the host, so that they share a clock and a fate. */
-final class SidecarServer implements Server, Scheduler {
-    private final Server node;
+final class SidecarServer extends ForwardingServer implements Scheduler {
     private final Host host;
     private final Leading leading;
     private final Queue<Due> timers =
@@ -55,7 +54,7 @@ final class SidecarServer implements Server, Scheduler {
     }
 
     SidecarServer(Server node, Host host, Leading leading, Function<Scheduler, Actors.Sidecar> attach) {
-        this.node = node;
+        super(node);
         this.host = host;
         this.leading = leading;
         this.sidecar = attach.apply(this);
@@ -71,13 +70,13 @@ final class SidecarServer implements Server, Scheduler {
         if (request instanceof Request.Read call && call.id() < 0) {
             after(0, () -> sidecar.onCall(call.query(), reply -> replies.accept(new Reply.Done(call.id(), reply))));
         } else {
-            node.onRequest(request, replies);
+            super.onRequest(request, replies);
         }
     }
 
     @Override
     public void endTurn() {
-        node.endTurn();
+        super.endTurn();
         while (!leading.changes.isEmpty()) {
             sidecar.setLeading(leading.changes.remove());
         }
@@ -97,35 +96,5 @@ final class SidecarServer implements Server, Scheduler {
     @Override
     public void at(long nanos, Runnable action) {
         timers.add(new Due(nanos, nextOrder++, action));
-    }
-
-    @Override
-    public void start() {
-        node.start();
-    }
-
-    @Override
-    public void onPeerUp(int peer) {
-        node.onPeerUp(peer);
-    }
-
-    @Override
-    public void onPeerDown(int peer) {
-        node.onPeerDown(peer);
-    }
-
-    @Override
-    public void onPartialFrame(int peer) {
-        node.onPartialFrame(peer);
-    }
-
-    @Override
-    public void onFrame(int peer, Bytes frame) {
-        node.onFrame(peer, frame);
-    }
-
-    @Override
-    public NodeStatus status() {
-        return node.status();
     }
 }

@@ -36,7 +36,6 @@ final class StallMeter implements Load.Observer {
     private final Stream writes = new Stream(Stall.Operations.WRITES);
     private final Stream reads = new Stream(Stall.Operations.READS);
     private final List<Stream> streams = List.of(writes, reads);
-    private int longestCommandBytes;
     private long longAfterDeadlineNanos;
     private boolean hasHadFault;
     private boolean hasServedThisLoad;
@@ -60,8 +59,7 @@ final class StallMeter implements Load.Observer {
     }
 
     @Override
-    public void sent(boolean isWrite, int bytes) {
-        longestCommandBytes = Math.max(longestCommandBytes, bytes);
+    public void sent(boolean isWrite) {
         (isWrite ? writes : reads).sent++;
     }
 
@@ -101,7 +99,7 @@ final class StallMeter implements Load.Observer {
     private void look() {
         long now = stage.clock().now();
         longAfterDeadlineNanos =
-                2 * spec.workload().deadlineNanos() + COMMITS * health.commitNanos(longestCommandBytes);
+                2 * spec.workload().deadlineNanos() + COMMITS * health.commitNanos(load.longestCommandBytes());
         boolean canServe = health.hasQuorum();
         for (Stream stream : streams) {
             stream.silence.look(canServe && stream.answered == stream.silence.answeredBefore);
@@ -116,7 +114,7 @@ final class StallMeter implements Load.Observer {
     /** Whether nearly all operations so far were answered by their deadline, but for those that can't have been yet. */
     private boolean keepsUp() {
         double underWay = spec.workload().load() instanceof WorkloadSpec.OpenLoop open
-                ? open.perSecond() * 2 * health.commitNanos(longestCommandBytes) / 1e9
+                ? open.perSecond() * 2 * health.commitNanos(load.longestCommandBytes()) / 1e9
                 : ((WorkloadSpec.ClosedLoop) spec.workload().load()).outstanding();
         long onTime = writes.onTime + reads.onTime;
         return onTime > 0 && onTime + 1 >= (1 - TOLERANCE) * (writes.sent + reads.sent - underWay);
@@ -126,8 +124,8 @@ final class StallMeter implements Load.Observer {
         long retryNanos =
                 hasHadFault ? (1 + health.failedNodes()) * spec.workload().retryAfterNanos() : 0;
         long explained = ELECTIONS * spec.timing().electionMaxNanos()
-                + COMMITS * health.commitNanos(longestCommandBytes)
-                + health.queueNanos(queued, longestCommandBytes)
+                + COMMITS * health.commitNanos(load.longestCommandBytes())
+                + health.queueNanos(queued, load.longestCommandBytes())
                 + retryNanos;
         return health.withDrops(Math.max(explained, LEAST_PATIENCE_NANOS) + slackNanos);
     }

@@ -26,6 +26,7 @@ public final class Trial {
 
     private final TrialSpec spec;
     private final Stage stage;
+    private final boolean isVirtual;
     private final UnaryOperator<NodeObserver> guard;
     private final Runnable onFinished;
     private final SafetyChecker checker;
@@ -62,6 +63,7 @@ public final class Trial {
             Runnable onFinished) {
         this.spec = plan.spec();
         this.guard = guard;
+        this.isVirtual = isVirtual;
         this.onFinished = onFinished;
         this.bootNanos = machines.scheduler().now();
         this.tracer = plan.traced() ? new Tracer(machines.scheduler()) : null;
@@ -212,7 +214,7 @@ public final class Trial {
             undecided = "only " + cycles.finished() + " of " + spec.cycles() + " cycles had ended when the trial did";
         }
         if (spec.ending() == TrialSpec.Ending.RECOVER) {
-            new Recovery(stage, load, this::announce, this::finish).start();
+            new Recovery(stage, load, isVirtual, this::announce, this::finish).start();
         } else {
             drain();
         }

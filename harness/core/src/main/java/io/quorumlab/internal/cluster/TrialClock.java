@@ -60,6 +60,11 @@ final class TrialClock {
         return hasStarted && nanos >= warmupNanos && nanos <= endNanos;
     }
 
+    /** Runs an action at a time on this clock, whether or not the trial has ended by then. */
+    void evenAfterEnd(long nanos, Runnable action) {
+        scheduler.at(origin + nanos, action);
+    }
+
     /** Runs an action at a time on this clock, unless the trial has ended by then. */
     void at(long nanos, Runnable action) {
         scheduler.at(origin + nanos, () -> {

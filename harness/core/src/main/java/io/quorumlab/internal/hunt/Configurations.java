@@ -6,6 +6,7 @@ import io.quorumlab.api.Limits;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.ReadMode;
 import io.quorumlab.api.SnapshotPolicy;
+import io.quorumlab.internal.spec.Capacity;
 import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
@@ -54,7 +55,7 @@ final class Configurations {
         for (int tries = 1; ; tries++) {
             try {
                 // Pins may rule out most of the space, such as every size but one: draw all of it again.
-                TrialSpec spec = space.pins().apply(unpinned(tries < OPTION_DRAWS));
+                TrialSpec spec = pinned(unpinned(tries < OPTION_DRAWS));
                 space.protocol().validate(spec.settings(), spec.founding());
                 return spec;
             } catch (IllegalArgumentException | InputException refused) {
@@ -63,6 +64,15 @@ final class Configurations {
                 }
             }
         }
+    }
+
+    /** A bottleneck is left out if it wouldn't carry the load that is pinned. */
+    private TrialSpec pinned(TrialSpec plain) {
+        TrialSpec limited = new Bottlenecks(tick, random.fork("bottleneck", 0)).sometimesAddTo(plain);
+        TrialSpec spec = space.pins().apply(limited);
+        return limited.equals(plain) || new Capacity(spec, spec.workload().valueBytes()).sustainsLoad()
+                ? spec
+                : space.pins().apply(plain);
     }
 
     /** Pins a trial that any timeout fits, and sees what becomes of its own. */

@@ -60,6 +60,9 @@ final class Episodes {
         if (spec.settings().lease().isOn() && (space.clockDrift().isPresent() || random.chance(0.4))) {
             outlastLease(start());
         }
+        if (Bottlenecks.isIn(spec) && random.chance(0.6)) {
+            surge(start());
+        }
         for (int episodes = 1 + random.below(3); episodes > 0; episodes--) {
             addEpisode();
         }
@@ -117,6 +120,13 @@ final class Episodes {
                 steps.add(FaultStep.at(at, faults.draw(kind, faults.anyone())).lasting(faults.duration(kind)));
             }
         }
+    }
+
+    /** Builds up a backlog, by a burst of load or by stopping every node. */
+    private void surge(long at) {
+        Fault fault =
+                random.chance(0.6) ? new Fault.Spike((double) random.between(3, 8)) : new Fault.Pause(Target.Role.ALL);
+        steps.add(FaultStep.at(at, fault).lasting(faults.timeouts(2, 8)));
     }
 
     /** The power fails everywhere at once, and one node may be slow to return: only what was synced is left. */

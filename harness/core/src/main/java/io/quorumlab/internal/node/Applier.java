@@ -3,6 +3,8 @@ package io.quorumlab.internal.node;
 import io.quorumlab.api.BoundedStateMachine;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.StateMachine;
+import io.quorumlab.internal.client.Reply;
+import io.quorumlab.internal.client.Request;
 import io.quorumlab.internal.storage.SnapshotInput;
 import io.quorumlab.spi.Entry;
 import io.quorumlab.spi.Snapshot;
@@ -98,6 +100,21 @@ final class Applier {
         }
     }
 
+    /** The reply to a write that has been applied already, or null if none is known. */
+    @Nullable
+    Reply earlierReply(Request.Write write) {
+        Bytes result = isRestoring() ? null : sessions.result(write.session(), write.sequence());
+        if (result == null) {
+            return null;
+        }
+        String refusal = refusalIn(result);
+        return refusal == null ? new Reply.Done(write.id(), result) : new Reply.Rejected(write.id(), refusal);
+    }
+
+    private @Nullable String refusalIn(Bytes result) {
+        return machine instanceof BoundedStateMachine bounded ? bounded.refusalIn(result) : null;
+    }
+
     Bytes query(Bytes query) {
         return machine.query(query);
     }
@@ -156,7 +173,7 @@ final class Applier {
             }
             Bytes earlier = session.result(sequence);
             Bytes result = earlier != null ? earlier : machine.apply(command);
-            String refusal = machine instanceof BoundedStateMachine bounded ? bounded.refusalIn(result) : null;
+            String refusal = refusalIn(result);
             if (earlier != null) {
                 observer.marked("retry-deduplicated");
             } else {

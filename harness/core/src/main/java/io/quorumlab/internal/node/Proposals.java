@@ -61,6 +61,12 @@ final class Proposals implements Applier.Results {
                 waiter.reply(new Reply.Busy(write.id()));
                 return;
             }
+            Reply earlier = node.applier().earlierReply(write);
+            if (earlier != null) {
+                node.observer().marked("retry-deduplicated");
+                waiter.reply(earlier);
+                return;
+            }
             key = new Key(write.session(), write.sequence());
             if (hasBacklog) {
                 floors.merge(write.session(), write.floor(), Math::max);

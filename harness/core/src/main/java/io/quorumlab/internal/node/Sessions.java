@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The table of client sessions. It is replicated state: sessions open and expire through the log, never by a clock. */
 final class Sessions {
-    private final LinkedHashMap<Long, Session> byLastUse = new LinkedHashMap<>(16, 0.75f, true);
+    private final LinkedHashMap<Long, Session> byLastUse = new LinkedHashMap<>();
     private int formatOneLimit = Integer.MAX_VALUE;
     private @Nullable ReplicatedLimits limits;
     private long lastId;
@@ -65,10 +65,20 @@ final class Sessions {
     @Nullable
     Session use(long id) {
         if (id != lastUsedId) {
-            lastUsed = byLastUse.get(id);
+            lastUsed = byLastUse.remove(id);
             lastUsedId = id;
+            if (lastUsed != null) {
+                byLastUse.put(id, lastUsed);
+            }
         }
         return lastUsed;
+    }
+
+    /** The result of a write that has been applied, if it is still kept. This doesn't count as a use. */
+    @Nullable
+    Bytes result(long id, long sequence) {
+        Session session = id == lastUsedId ? lastUsed : byLastUse.get(id);
+        return session == null ? null : session.result(sequence);
     }
 
     void raiseFloor(Session session, long floor) {

@@ -19,6 +19,9 @@ final class SimClientLinks implements ClientLinks {
     private final Inbox inbox;
     private final @Nullable Route[] routes = new Route[Nodes.SLOTS];
 
+    /** The nodes to or from which something has been lost without notice. */
+    private long broken;
+
     private record Route(Wire out, Wire back) {}
 
     SimClientLinks(SimMachines machines, SimNetwork network, NetworkSpec spec, Rng random, int beside, Inbox inbox) {
@@ -38,6 +41,8 @@ final class SimClientLinks implements ClientLinks {
                 process.request(() -> process.server().onRequest(request, reply -> reply(node, reply)));
             } else if (machines.hasPower(node)) {
                 refuse(node);
+            } else {
+                broken |= Nodes.of(node);
             }
         });
     }
@@ -47,13 +52,33 @@ final class SimClientLinks implements ClientLinks {
         carry(route(node).back(), () -> inbox.onUnreachable(node));
     }
 
+    void onCrash(int node) {
+        broken |= routes[node] == null ? 0 : Nodes.of(node);
+    }
+
+    /**
+     * A machine has come back or a cut has healed. If that ends a silence in which something was lost, the client hears
+     * of it now, as it would when TCP's next retransmission met a reset or timed out.
+     */
+    void onRepair(int node) {
+        if (Nodes.contains(broken, node)
+                && machines.hasPower(node)
+                && !network.isCut(beside, node)
+                && !network.isCut(node, beside)) {
+            broken = Nodes.without(broken, node);
+            refuse(node);
+        }
+    }
+
     private void reply(int node, Reply reply) {
         carry(route(node).back(), () -> inbox.onReply(node, reply));
     }
 
     private void carry(Wire wire, Runnable delivery) {
         Scheduler scheduler = machines.scheduler();
-        if (!network.isCut(wire.from, wire.to)) {
+        if (network.isCut(wire.from, wire.to)) {
+            broken |= Nodes.of(wire.from == beside ? wire.to : wire.from);
+        } else {
             scheduler.at(wire.arrival(scheduler.now(), 0), delivery);
         }
     }

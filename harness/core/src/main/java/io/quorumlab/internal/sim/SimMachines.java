@@ -30,6 +30,7 @@ final class SimMachines implements Machines {
     private final TrialSpec spec;
     private final Rng random;
     private final UnaryOperator<Server> decorate;
+    private final Simulator.ClientDecorator decorateClient;
     private final SimNetwork network;
     private final @Nullable Machine[] machines = new Machine[Nodes.SLOTS];
     private final List<SimClientLinks> clients = new ArrayList<>();
@@ -52,7 +53,8 @@ final class SimMachines implements Machines {
         }
     }
 
-    SimMachines(TrialSpec spec, Rng random, UnaryOperator<Server> decorate) {
+    SimMachines(TrialSpec spec, Rng random, UnaryOperator<Server> decorate, Simulator.ClientDecorator decorateClient) {
+        this.decorateClient = decorateClient;
         this.spec = spec;
         this.random = random;
         this.decorate = decorate;
@@ -108,6 +110,7 @@ final class SimMachines implements Machines {
             throw new UncheckedIOException(e);
         }
         network.started(node, running);
+        clients.forEach(client -> client.onRepair(node));
     }
 
     @Override
@@ -115,6 +118,7 @@ final class SimMachines implements Machines {
         end(node, true);
         machine(node).hasPower = false;
         machine(node).disk.crash();
+        clients.forEach(client -> client.onCrash(node));
     }
 
     @Override
@@ -139,6 +143,10 @@ final class SimMachines implements Machines {
     @Override
     public void setCut(int from, int to, boolean cut) {
         network.setCut(from, to, cut);
+        for (SimClientLinks client : clients) {
+            client.onRepair(from);
+            client.onRepair(to);
+        }
     }
 
     @Override
@@ -167,6 +175,10 @@ final class SimMachines implements Machines {
 
     @Override
     public ClientLinks connectClient(int beside, ClientLinks.Inbox inbox) {
+        return decorateClient.connect(events, decorated -> newLinks(beside, decorated), inbox);
+    }
+
+    private ClientLinks newLinks(int beside, ClientLinks.Inbox inbox) {
         SimClientLinks links =
                 new SimClientLinks(this, network, spec.network(), random.fork("client", clients.size()), beside, inbox);
         clients.add(links);

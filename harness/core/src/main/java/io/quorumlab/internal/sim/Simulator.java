@@ -1,16 +1,29 @@
 package io.quorumlab.internal.sim;
 
+import io.quorumlab.api.Scheduler;
+import io.quorumlab.internal.client.ClientLinks;
 import io.quorumlab.internal.cluster.Trial;
 import io.quorumlab.internal.cluster.TrialPlan;
 import io.quorumlab.internal.cluster.TrialResult;
 import io.quorumlab.internal.cluster.TrialRuntime;
 import io.quorumlab.internal.node.Server;
 import io.quorumlab.spi.Rng;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Runs trials in virtual time, on the calling thread. Any number may run at once. */
 public final class Simulator implements TrialRuntime {
     private final UnaryOperator<Server> decorate;
+    private final ClientDecorator decorateClient;
+
+    /** Stands between a client and its links, so that tests can plant a bug there. */
+    @FunctionalInterface
+    public interface ClientDecorator {
+        ClientLinks connect(
+                Scheduler scheduler, Function<ClientLinks.Inbox, ClientLinks> links, ClientLinks.Inbox inbox);
+
+        ClientDecorator NONE = (scheduler, links, inbox) -> links.apply(inbox);
+    }
 
     public Simulator() {
         this(UnaryOperator.identity());
@@ -18,7 +31,12 @@ public final class Simulator implements TrialRuntime {
 
     /** Wraps every node in {@code decorate}, so that tests can plant a bug between a node and its clients. */
     public Simulator(UnaryOperator<Server> decorate) {
+        this(decorate, ClientDecorator.NONE);
+    }
+
+    public Simulator(UnaryOperator<Server> decorate, ClientDecorator decorateClient) {
         this.decorate = decorate;
+        this.decorateClient = decorateClient;
     }
 
     @Override
@@ -33,7 +51,8 @@ public final class Simulator implements TrialRuntime {
 
     @Override
     public TrialResult run(TrialPlan plan) {
-        SimMachines machines = new SimMachines(plan.spec(), new Rng(plan.seed()).fork("machines", 0), decorate);
+        SimMachines machines =
+                new SimMachines(plan.spec(), new Rng(plan.seed()).fork("machines", 0), decorate, decorateClient);
         Trial trial = new Trial(plan, machines, true, UnaryOperator.identity(), machines::stop);
         try {
             trial.start();

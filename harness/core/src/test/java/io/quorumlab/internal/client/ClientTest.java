@@ -102,11 +102,11 @@ class ClientTest {
         List<Long> waits = IntStream.range(1, times.size())
                 .mapToObj(i -> times.get(i) - times.get(i - 1))
                 .toList();
-        assertThat(waits).hasSizeBetween(20, 50);
-        assertThat(waits.get(0)).isLessThan(3 * RETRY);
+        assertThat(waits).hasSizeBetween(14, 24);
+        assertThat(waits.get(0)).isBetween(3 * RETRY, 5 * RETRY);
         assertThat(waits.get(waits.size() - 1)).isBetween(48 * RETRY, 80 * RETRY);
         // These have the same nominal length, so only jitter tells them apart.
-        assertThat(waits.subList(2, 6)).doesNotHaveDuplicates();
+        assertThat(waits.subList(5, 9)).doesNotHaveDuplicates();
     }
 
     @Test
@@ -163,6 +163,19 @@ class ClientTest {
 
         assertThat(outcomes.get(0)).isInstanceOf(Outcome.NotDone.class);
         assertThat(sent).extracting(each -> each.request().id()).containsOnly(0L, 1L);
+    }
+
+    @Test
+    void aChangeThatNeverEndsHoldsUpNoOtherCall() {
+        client.changeMembership(new MembershipChange(Nodes.of(4), 0, 0), 0, outcomes::add);
+        passTime(20 * RETRY);
+
+        client.changeMembership(new MembershipChange(0, 0, Nodes.of(4)), 0, outcomes::add);
+        answer(id -> new Reply.Done(id, Bytes.EMPTY));
+        submit(0);
+        answer(id -> new Reply.Done(id, Bytes.EMPTY));
+
+        assertThat(outcomes).hasSize(2).hasOnlyElementsOfType(Outcome.Done.class);
     }
 
     private void submitMany(int count) {

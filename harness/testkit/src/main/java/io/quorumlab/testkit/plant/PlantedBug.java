@@ -11,12 +11,15 @@ import io.quorumlab.internal.hunt.HuntResult;
 import io.quorumlab.internal.hunt.SearchSpace;
 import io.quorumlab.internal.hunt.Shrinker;
 import io.quorumlab.internal.kv.KvApplication;
+import io.quorumlab.internal.node.ForwardingServer;
+import io.quorumlab.internal.node.Node;
 import io.quorumlab.internal.sim.Simulator;
 import io.quorumlab.internal.spec.file.Catalog;
 import io.quorumlab.internal.spec.file.Documents;
 import io.quorumlab.internal.spec.file.Place;
 import io.quorumlab.spi.Protocol;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * Asserts that the random search, with no script, finds a planted bug, shrinks it to a readable plan and replays it.
@@ -28,6 +31,8 @@ import java.util.List;
 public final class PlantedBug {
     /** A careless decorator throws, and finding that would prove nothing. */
     private static final String EXCEPTION = "exception";
+
+    private static final int FEW_ENTRIES = 4;
 
     private final String name;
     private final SearchSpace space;
@@ -54,6 +59,39 @@ public final class PlantedBug {
     public static PlantedBug snapshotLosesState(Protocol<?> protocol) {
         SearchSpace space = SearchSpace.of(protocol).withApplication(new Amnesiac(new KvApplication()));
         return new PlantedBug("a snapshot that loses state", space, List.of("state-digest"));
+    }
+
+    /** Clients repeat every unanswered write at a fixed interval, so a backlog multiplies the load that caused it. */
+    public static PlantedBug retryStorm(Protocol<?> protocol) {
+        return stall("a retry storm", protocol, new Simulator(UnaryOperator.identity(), EagerRetries::new));
+    }
+
+    /** A node hears nothing of a message until all of it has arrived, so a long one looks like silence. */
+    public static PlantedBug transitIsSilence(Protocol<?> protocol) {
+        return stall(
+                "a message in transit counts as silence", protocol, new Simulator(node -> new ForwardingServer(node) {
+                    @Override
+                    public void onPartialFrame(int peer) {}
+                }));
+    }
+
+    /** A node that takes snapshots keeps only a few entries of its log, even while a peer is copying an earlier one. */
+    public static PlantedBug snapshotLoop(Protocol<?> protocol) {
+        return stall("a snapshot loop", protocol, new Simulator(server -> new ForwardingServer(server) {
+            @Override
+            public void endTurn() {
+                super.endTurn();
+                if (server instanceof Node<?> node
+                        && node.log().baseIndex() > 0
+                        && node.status().appliedIndex() >= node.log().baseIndex() + FEW_ENTRIES) {
+                    node.takeSnapshot();
+                }
+            }
+        }));
+    }
+
+    private static PlantedBug stall(String name, Protocol<?> protocol, Simulator simulator) {
+        return new PlantedBug(name, SearchSpace.of(protocol).withSimulator(simulator), List.of("progress"));
     }
 
     /** Only a breach of one of these rules counts as finding it. Otherwise any does but an exception. */

@@ -39,7 +39,11 @@ final class Splice {
      * @param departure when its last byte leaves the sender
      * @param arrival when that byte arrives, {@code wireNanos} after the first
      */
-    private record InFlight(long departure, long arrival, long wireNanos, @Nullable Bytes frame) {}
+    private record InFlight(
+            long departure,
+            long arrival,
+            long wireNanos,
+            @Nullable Bytes frame) {}
 
     Splice(Relay relay, Hello hello, Connection fromCaller, Rng random) {
         this.relay = relay;
@@ -236,7 +240,9 @@ final class Splice {
                 other().write(frame);
             } else if (inFlightBytes > MAX_IN_FLIGHT_BYTES) {
                 reset(node, false);
-            } else if (isUpkeep || (!frame.isEmpty() && !(hello.isClient() ? isCut : isMislaid(frame)))) {
+            } else if (hello.isClient() && isCut) {
+                isLost = true;
+            } else if (isUpkeep || (!frame.isEmpty() && (hello.isClient() || !isMislaid(frame)))) {
                 carry(frame);
             }
         }

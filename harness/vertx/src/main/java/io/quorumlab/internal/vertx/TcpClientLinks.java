@@ -171,8 +171,7 @@ final class TcpClientLinks implements ClientLinks {
 
         @Override
         public void onSilence() {
-            troubles.put(node, "no answer to the handshake");
-            links[node] = null;
+            onBroken("no answer to the handshake");
         }
     }
 }

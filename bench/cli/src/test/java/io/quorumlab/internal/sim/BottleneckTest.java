@@ -1,0 +1,130 @@
+package io.quorumlab.internal.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.quorumlab.internal.cluster.Metric;
+import io.quorumlab.internal.cluster.TrialPlan;
+import io.quorumlab.internal.cluster.TrialResult;
+import io.quorumlab.internal.spec.file.Catalog;
+import io.quorumlab.internal.spec.file.SpecReader;
+import io.quorumlab.spi.Protocol;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Every protocol keeps serving, or soon serves again, on narrow links and busy processors. */
+@ParameterizedClass
+@MethodSource("protocols")
+class BottleneckTest {
+    private final Protocol<?> protocol;
+
+    BottleneckTest(Protocol<?> protocol) {
+        this.protocol = protocol;
+    }
+
+    static List<Protocol<?>> protocols() {
+        return Catalog.discover(BottleneckTest.class.getClassLoader()).protocols();
+    }
+
+    @Test
+    void aPauseLeavesNoRetryStormWhetherClientsAreFewOrMany() {
+        for (int clients : List.of(1, 200)) {
+            TrialResult result = run("""
+                    duration: 12s
+                    warmup: 9s
+                    cpu: {per-message: 2ms}
+                    network: {delay: 1ms}
+                    workload: {rate: 70, clients: %d, value-size: 8}
+                    faults: [{at: 0.5s, pause: all, for: 4s}]
+                    """.formatted(clients));
+
+            assertThat(only(result, Metric.AVAILABILITY))
+                    .as("%d clients", clients)
+                    .isOne();
+        }
+    }
+
+    @Test
+    void aFloodOfRequestsCostsNoLeader() {
+        TrialResult result = run("""
+                duration: 10s
+                warmup: 1s
+                cpu: {per-message: 1ms}
+                workload: {rate: 150, value-size: 8}
+                faults: [{at: 1s, spike: 20, for: 1s}]
+                """);
+
+        assertThat(only(result, Metric.CAMPAIGNS)).isZero();
+        assertThat(result.metrics().get(Metric.CLIENT_MS).censored()).isZero();
+    }
+
+    @Test
+    void aValueThatTakesSeveralTimeoutsToCrossCostsNoLeader() {
+        TrialResult result = run("""
+                duration: 40s
+                network: {bandwidth: 256kbit/s}
+                workload: {rate: 0.15, value-size: 64KiB, deadline: 10s}
+                """);
+
+        assertThat(only(result, Metric.AVAILABILITY)).isOne();
+        assertThat(only(result, Metric.CAMPAIGNS)).isZero();
+    }
+
+    @Test
+    void aFollowerCatchesUpOverANarrowLinkWithNothingSentTwice() {
+        TrialResult result = run("""
+                duration: 16s
+                network: {delay: 3ms, bandwidth: 1Mbit/s}
+                workload: {rate: 25, value-size: 1000}
+                faults: [{at: 0s, crash: n2, for: 8s}, {at: 8s, crash: n3}]
+                """);
+
+        // What it has missed takes 1.6 s on the wire.
+        assertThat(only(result, Metric.GAP_MS)).isLessThan(3000);
+        assertThat(result.metrics().get(Metric.CLIENT_MS).censored()).isZero();
+    }
+
+    @Test
+    void aTransferThatOutlastsManySnapshotsIsNeededOnlyOnce() {
+        for (String network : List.of("{delay: 50ms}", "{delay: 2ms, bandwidth: 400kbit/s}")) {
+            TrialResult result = run("""
+                    duration: 45s
+                    warmup: 35s
+                    network: %s
+                    snapshot: {every: 10, bytes: 5KiB, chunk: 512}
+                    workload: {rate: 40, keys: 300, value-size: 400}
+                    faults: [{at: 0s, crash: n2, for: 15s}, {at: 36s, crash: n3}]
+                    """.formatted(network));
+
+            assertThat(result.marks().get("snapshot-installed")).as(network).isBetween(1L, 2L);
+            assertThat(only(result, Metric.AVAILABILITY)).as(network).isOne();
+        }
+    }
+
+    @Test
+    void oneAcknowledgementAnswersAllTheEntriesOfATurn() {
+        TrialResult result = run("""
+                duration: 300ms
+                cpu: {per-message: 10us}
+                network: {delay: 0.2ms}
+                batch: {commands: 1}
+                window: {message-entries: 1}
+                workload: {outstanding: 128}
+                """);
+
+        // Each of the two followers is sent every entry in a message of its own, and would answer each.
+        assertThat(only(result, Metric.MESSAGES_PER_COMMIT)).isBetween(2.0, 2.5);
+    }
+
+    private TrialResult run(String settings) {
+        String file = "nodes: 3\nleader: n1\n" + settings;
+        TrialResult result = new Simulator().run(TrialPlan.of(protocol, SpecReader.parse(file, protocol), 1));
+        assertThat(result.violation()).isNull();
+        return result;
+    }
+
+    private static double only(TrialResult result, Metric metric) {
+        return result.metrics().get(metric).values()[0];
+    }
+}
