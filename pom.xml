@@ -21,6 +21,8 @@
     <module>protocol-api</module>
     <module>harness/core</module>
     <module>harness/vertx</module>
+    <module>harness/lab</module>
+    <module>harness/rig</module>
     <module>harness/testkit</module>
     <module>harness/etcd</module>
     <module>raft</module>
@@ -101,6 +103,16 @@
       <dependency>
         <groupId>io.quorumlab</groupId>
         <artifactId>quorumlab-vertx</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.quorumlab</groupId>
+        <artifactId>quorumlab-lab</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.quorumlab</groupId>
+        <artifactId>quorumlab-rig</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -21,7 +21,7 @@
   <dependencies>
     <dependency>
       <groupId>io.quorumlab</groupId>
-      <artifactId>quorumlab-core</artifactId>
+      <artifactId>quorumlab-lab</artifactId>
     </dependency>
     <dependency>
       <groupId>io.quorumlab</groupId>

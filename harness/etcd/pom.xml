@@ -19,6 +19,11 @@
       <artifactId>quorumlab-vertx</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.quorumlab</groupId>
+      <artifactId>quorumlab-lab</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.pcollections</groupId>
       <artifactId>pcollections</artifactId>
     </dependency>

@@ -16,11 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>io.quorumlab</groupId>
-      <artifactId>quorumlab-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.quorumlab</groupId>
-      <artifactId>quorumlab-vertx</artifactId>
+      <artifactId>quorumlab-rig</artifactId>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

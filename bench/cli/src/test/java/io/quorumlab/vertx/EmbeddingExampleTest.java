@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Outcome;
 import io.quorumlab.api.StateMachine;
-import io.quorumlab.internal.spec.file.Catalog;
+import io.quorumlab.internal.config.Catalog;
 import io.quorumlab.internal.vertx.FreePorts;
 import io.quorumlab.spi.Protocol;
 import java.io.IOException;

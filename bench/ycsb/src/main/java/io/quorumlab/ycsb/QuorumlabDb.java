@@ -4,9 +4,9 @@ import io.quorumlab.api.Bytes;
 import io.quorumlab.api.InputException;
 import io.quorumlab.api.Outcome;
 import io.quorumlab.api.ReadMode;
-import io.quorumlab.internal.spec.WorkloadSpec;
-import io.quorumlab.internal.spec.file.Names;
-import io.quorumlab.internal.spec.file.Place;
+import io.quorumlab.internal.config.Names;
+import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.kv.KvCommand;
 import io.quorumlab.spi.MalformedException;
 import io.quorumlab.vertx.ClusterClient;
@@ -57,7 +57,7 @@ public final class QuorumlabDb extends DB {
                     List.of(ReadMode.values()),
                     Names::of);
             ClusterFile cluster = ClusterFile.read(Path.of(file));
-            if (!cluster.application().name().equals(WorkloadSpec.KEY_VALUE)) {
+            if (!cluster.application().name().equals(KvApplication.NAME)) {
                 throw new DBException(file + " is not a cluster of the key-value store");
             }
             client = cluster.client().open().await();

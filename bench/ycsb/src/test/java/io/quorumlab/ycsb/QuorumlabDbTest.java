@@ -3,7 +3,7 @@ package io.quorumlab.ycsb;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.quorumlab.internal.spec.file.Catalog;
+import io.quorumlab.internal.config.Catalog;
 import io.quorumlab.internal.vertx.FreePorts;
 import io.quorumlab.kv.KvStore;
 import io.quorumlab.spi.Protocol;
@@ -137,13 +137,16 @@ class QuorumlabDbTest {
 
     private void start(String protocol, String... settings) throws IOException, DBException {
         Path file = folder.resolve("cluster.yaml");
-        Files.writeString(file, """
+        Files.writeString(
+                file,
+                """
                     format: 1
                     cluster: ycsb
                     protocol: %s
                     founders: [n1, n2, n3]
                     nodes: {n1: "127.0.0.1:%d", n2: "127.0.0.1:%d", n3: "127.0.0.1:%d"}
-                    """.formatted(protocol, FreePorts.next(), FreePorts.next(), FreePorts.next()) + String.join("\n", settings));
+                    """.formatted(protocol, FreePorts.next(), FreePorts.next(), FreePorts.next())
+                        + String.join("\n", settings));
         ClusterFile cluster = ClusterFile.read(file);
         for (ClusterFile.Node node : cluster.nodes()) {
             members.add(cluster.member(node.id())

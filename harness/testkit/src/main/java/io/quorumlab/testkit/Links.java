@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * or its connection is replaced.
  */
 final class Links {
-    private final Journal journal;
+    private final ScenarioLog journal;
     private final boolean ordered;
     private final IntFunction<ScriptedNode> nodes;
     private final List<Envelope<?>> sent = new ArrayList<>();
@@ -26,7 +26,7 @@ final class Links {
     private final long[] carriesTo = new long[Nodes.SLOTS];
     private final long[] cutTo = new long[Nodes.SLOTS];
 
-    Links(Journal journal, boolean ordered, IntFunction<ScriptedNode> nodes) {
+    Links(ScenarioLog journal, boolean ordered, IntFunction<ScriptedNode> nodes) {
         this.journal = journal;
         this.ordered = ordered;
         this.nodes = nodes;

@@ -1,7 +1,7 @@
 package io.quorumlab.testkit;
 
-import io.quorumlab.internal.cluster.TrialPlan;
-import io.quorumlab.internal.hunt.FailureFile;
+import io.quorumlab.internal.search.FailureFile;
+import io.quorumlab.internal.trial.TrialPlan;
 
 /** A configuration, a fault plan for it and a seed, from {@link TrialArbitraries}. */
 public final class RandomTrial {

@@ -6,11 +6,11 @@ import static io.quorumlab.testkit.Contract.insist;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorumlab.api.ReadMode;
-import io.quorumlab.internal.cluster.TrialResult;
 import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.fault.FaultStep;
 import io.quorumlab.internal.fault.Target;
 import io.quorumlab.internal.fault.Trigger;
+import io.quorumlab.internal.trial.TrialResult;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

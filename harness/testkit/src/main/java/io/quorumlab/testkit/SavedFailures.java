@@ -1,13 +1,13 @@
 package io.quorumlab.testkit;
 
 import io.quorumlab.internal.check.Violation;
-import io.quorumlab.internal.hunt.FailureFile;
-import io.quorumlab.internal.hunt.Story;
+import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.Documents;
+import io.quorumlab.internal.config.Place;
 import io.quorumlab.internal.kv.KvApplication;
+import io.quorumlab.internal.search.FailureFile;
+import io.quorumlab.internal.search.Story;
 import io.quorumlab.internal.sim.Simulator;
-import io.quorumlab.internal.spec.file.Catalog;
-import io.quorumlab.internal.spec.file.Documents;
-import io.quorumlab.internal.spec.file.Place;
 import io.quorumlab.spi.Protocol;
 import java.io.IOException;
 import java.io.InputStream;

@@ -53,7 +53,7 @@ public final class Scenario {
     private final Rng random;
     private final SafetyChecker checker;
     private final ScriptClock clock = new ScriptClock();
-    private final Journal journal = new Journal(clock);
+    private final ScenarioLog journal = new ScenarioLog(clock);
     private final SortedMap<Integer, ScriptedNode> nodes = new TreeMap<>();
     private long requests;
     private boolean hasSession;
@@ -339,8 +339,8 @@ public final class Scenario {
             if (done.getAsBoolean()) {
                 return;
             }
-            Life next = lives().stream()
-                    .min(Comparator.comparingLong(Life::nextDeadline))
+            Incarnation next = lives().stream()
+                    .min(Comparator.comparingLong(Incarnation::nextDeadline))
                     .orElse(null);
             if (next == null || next.nextDeadline() > end) {
                 clock.moveTo(end);
@@ -365,7 +365,7 @@ public final class Scenario {
     /** Does all that needs no word from the script: disk work that is not held, and turns that nodes have asked for. */
     void finishLocalWork() {
         int steps = 0;
-        while (clock.runOne() || lives().stream().anyMatch(Life::wakeIfDue)) {
+        while (clock.runOne() || lives().stream().anyMatch(Incarnation::wakeIfDue)) {
             count(steps++);
         }
     }
@@ -377,7 +377,7 @@ public final class Scenario {
         }
     }
 
-    private List<Life> lives() {
+    private List<Incarnation> lives() {
         return nodes.values().stream()
                 .map(ScriptedNode::life)
                 .filter(Objects::nonNull)

@@ -32,7 +32,7 @@ public final class ScriptedNode {
     private final SimDisk disk;
     private final DriftingClock clock;
     private final Map<String, Long> marks = new HashMap<>();
-    private @Nullable Life life;
+    private @Nullable Incarnation life;
     private int lives;
 
     ScriptedNode(Scenario scenario, int id, Scheduler trueTime, Rng random) {
@@ -56,7 +56,7 @@ public final class ScriptedNode {
 
     /** Fires an armed timer now, though no time has passed. */
     public void fire(String timer) {
-        Life running = running();
+        Incarnation running = running();
         for (ScriptedTimers.Scripted armed : running.timers.armed()) {
             if (armed.name().equals(timer)) {
                 running.fire(armed);
@@ -97,7 +97,7 @@ public final class ScriptedNode {
 
     /** Finishes the one sync that is in flight, and holds those after it. */
     public void finishOneSync() {
-        Life running = running();
+        Incarnation running = running();
         long before = running.syncs();
         act("finishes one sync", () -> {
             disk.holdSyncs(false);
@@ -143,7 +143,7 @@ public final class ScriptedNode {
             crash();
         }
         act("starts", () -> {
-            scenario.guarded(id, () -> life = new Life(scenario, id, clock, disk, random.fork("life", lives++)));
+            scenario.guarded(id, () -> life = new Incarnation(scenario, id, clock, disk, random.fork("life", lives++)));
             running().input(Node::start);
             connect();
         });
@@ -318,7 +318,7 @@ public final class ScriptedNode {
     }
 
     @Nullable
-    Life life() {
+    Incarnation life() {
         return life;
     }
 
@@ -372,7 +372,7 @@ public final class ScriptedNode {
         scenario.finishLocalWork();
     }
 
-    private Life running() {
+    private Incarnation running() {
         if (life == null) {
             throw scenario.failure(this + " is down");
         }

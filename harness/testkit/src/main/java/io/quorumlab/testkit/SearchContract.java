@@ -2,17 +2,17 @@ package io.quorumlab.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.quorumlab.internal.cluster.TrialPlan;
-import io.quorumlab.internal.hunt.FailureFile;
-import io.quorumlab.internal.hunt.Hunt;
-import io.quorumlab.internal.hunt.HuntResult;
-import io.quorumlab.internal.hunt.SearchSpace;
-import io.quorumlab.internal.hunt.Shrinker;
-import io.quorumlab.internal.hunt.TrialGenerator;
+import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.Documents;
+import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.search.FailureFile;
+import io.quorumlab.internal.search.Hunt;
+import io.quorumlab.internal.search.HuntResult;
+import io.quorumlab.internal.search.SearchSpace;
+import io.quorumlab.internal.search.Shrinker;
+import io.quorumlab.internal.search.TrialGenerator;
 import io.quorumlab.internal.sim.Simulator;
-import io.quorumlab.internal.spec.file.Catalog;
-import io.quorumlab.internal.spec.file.Documents;
-import io.quorumlab.internal.spec.file.Place;
+import io.quorumlab.internal.trial.TrialPlan;
 import io.quorumlab.spi.Capability;
 import io.quorumlab.testkit.plant.PlantedBug;
 import java.util.HashSet;

@@ -1,8 +1,8 @@
 package io.quorumlab.testkit;
 
 import io.quorumlab.internal.fault.FaultStep;
-import io.quorumlab.internal.hunt.SearchSpace;
-import io.quorumlab.internal.hunt.TrialGenerator;
+import io.quorumlab.internal.search.SearchSpace;
+import io.quorumlab.internal.search.TrialGenerator;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.spi.Application;
 import io.quorumlab.spi.Protocol;

@@ -5,7 +5,7 @@ import io.quorumlab.api.InputException;
 import io.quorumlab.api.Limits;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.SnapshotPolicy;
-import io.quorumlab.internal.spec.file.Catalog;
+import io.quorumlab.internal.config.Catalog;
 import io.quorumlab.internal.vertx.ClusterFileReader;
 import io.quorumlab.spi.Application;
 import io.quorumlab.spi.Protocol;

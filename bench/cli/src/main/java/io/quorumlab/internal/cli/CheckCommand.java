@@ -1,17 +1,17 @@
 package io.quorumlab.internal.cli;
 
-import io.quorumlab.internal.history.Budget;
-import io.quorumlab.internal.history.History;
-import io.quorumlab.internal.history.HistoryFile;
-import io.quorumlab.internal.history.Linearizability;
-import io.quorumlab.internal.history.Model;
-import io.quorumlab.internal.history.Result;
-import io.quorumlab.internal.history.Verdict;
-import io.quorumlab.internal.history.format.Form;
-import io.quorumlab.internal.history.format.MalformedHistoryException;
-import io.quorumlab.internal.spec.file.Place;
-import io.quorumlab.internal.spec.file.Scalar;
-import io.quorumlab.internal.spec.file.Units;
+import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.config.Scalar;
+import io.quorumlab.internal.config.Units;
+import io.quorumlab.internal.linearizability.Budget;
+import io.quorumlab.internal.linearizability.History;
+import io.quorumlab.internal.linearizability.HistoryFile;
+import io.quorumlab.internal.linearizability.Linearizability;
+import io.quorumlab.internal.linearizability.Model;
+import io.quorumlab.internal.linearizability.OperationResult;
+import io.quorumlab.internal.linearizability.Verdict;
+import io.quorumlab.internal.linearizability.format.Form;
+import io.quorumlab.internal.linearizability.format.MalformedHistoryException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -90,7 +90,8 @@ final class CheckCommand implements Callable<Integer> {
         try {
             History history = HistoryFile.read(Path.of(file), model, initialValue);
             if (history.calls().stream()
-                    .allMatch(call -> call.result() == Result.FAILED || call.result() == Result.UNKNOWN)) {
+                    .allMatch(call ->
+                            call.result() == OperationResult.FAILED || call.result() == OperationResult.UNKNOWN)) {
                 explain(file, "warning: no client operation succeeded, so there is nothing to check.");
             }
             return report(file, Linearizability.check(history, Budget.timed(limit, System::nanoTime, memoryBytes)));

@@ -1,12 +1,12 @@
 package io.quorumlab.internal.cli;
 
 import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.Names;
+import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.config.Scalar;
+import io.quorumlab.internal.config.Units;
 import io.quorumlab.internal.spec.TrialSpec;
-import io.quorumlab.internal.spec.file.Catalog;
-import io.quorumlab.internal.spec.file.Names;
-import io.quorumlab.internal.spec.file.Place;
-import io.quorumlab.internal.spec.file.Scalar;
-import io.quorumlab.internal.spec.file.Units;
 import io.quorumlab.internal.vertx.ClusterFileReader;
 import io.quorumlab.spi.Protocol;
 import io.quorumlab.vertx.ClusterFile;
@@ -153,8 +153,8 @@ final class ClusterCommand implements Callable<Integer> {
                         + " with 'quorumlab node --first-boot'; one that has lost its data needs a new id.");
             }
         }
-        out.println(
-                "The cluster is running. Try: quorumlab kv --cluster " + Launch.quoted(path.toString()) + " status");
+        out.println("The cluster is running. Try: quorumlab kv --cluster " + RunOptions.quoted(path.toString())
+                + " status");
     }
 
     private static int number(String text, String option, int max) {

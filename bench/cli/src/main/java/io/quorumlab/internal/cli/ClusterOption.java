@@ -1,9 +1,9 @@
 package io.quorumlab.internal.cli;
 
 import io.quorumlab.api.Nodes;
-import io.quorumlab.internal.spec.file.NodeFormat;
-import io.quorumlab.internal.spec.file.Place;
-import io.quorumlab.internal.spec.file.Scalar;
+import io.quorumlab.internal.config.NodeFormat;
+import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.config.Scalar;
 import io.quorumlab.internal.vertx.ClusterFileReader;
 import io.quorumlab.vertx.ClusterFile;
 import java.nio.file.Files;

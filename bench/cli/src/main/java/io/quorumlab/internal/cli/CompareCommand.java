@@ -17,7 +17,7 @@ import picocli.CommandLine.Spec;
                 + " simulated, and commit latency on real sockets and disks.")
 final class CompareCommand implements Callable<Integer> {
     @Mixin
-    private Launch launch = new Launch();
+    private RunOptions launch = new RunOptions();
 
     @Spec
     private CommandSpec command = CommandSpec.create();

@@ -1,7 +1,7 @@
 package io.quorumlab.internal.cli;
 
+import io.quorumlab.internal.config.Value;
 import io.quorumlab.internal.experiment.BuiltIns;
-import io.quorumlab.internal.spec.file.Value;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -1,9 +1,9 @@
 package io.quorumlab.internal.cli;
 
 import io.quorumlab.internal.worker.Build;
-import io.quorumlab.internal.worker.Coordinator;
 import io.quorumlab.internal.worker.Endpoint;
 import io.quorumlab.internal.worker.Grid;
+import io.quorumlab.internal.worker.GridCoordinator;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
@@ -21,12 +21,13 @@ final class GridOption {
 
     /** Null if the trials are to run here. */
     @Nullable
-    Coordinator connect(Plugins plugins, PrintWriter err) throws IOException {
+    GridCoordinator connect(Plugins plugins, PrintWriter err) throws IOException {
         if (workers == null) {
             return null;
         }
         List<Endpoint> endpoints = Endpoint.toDial("--grid", workers.isEmpty() ? List.of("") : workers);
         Build build = Build.here(Version.text(), plugins.jars());
-        return new Coordinator(Grid.find().connect(endpoints, build, note -> err.println("quorumlab: note: " + note)));
+        return new GridCoordinator(
+                Grid.find().connect(endpoints, build, note -> err.println("quorumlab: note: " + note)));
     }
 }

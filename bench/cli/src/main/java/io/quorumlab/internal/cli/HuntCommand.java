@@ -1,16 +1,16 @@
 package io.quorumlab.internal.cli;
 
-import io.quorumlab.internal.hunt.Hunt;
-import io.quorumlab.internal.hunt.HuntResult;
-import io.quorumlab.internal.hunt.Overrides;
-import io.quorumlab.internal.hunt.SearchSpace;
-import io.quorumlab.internal.spec.file.Catalog;
+import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.config.Scalar;
+import io.quorumlab.internal.config.Setting;
+import io.quorumlab.internal.config.Units;
+import io.quorumlab.internal.search.Hunt;
+import io.quorumlab.internal.search.HuntResult;
+import io.quorumlab.internal.search.Overrides;
+import io.quorumlab.internal.search.SearchSpace;
 import io.quorumlab.internal.spec.file.MissingCapabilityException;
-import io.quorumlab.internal.spec.file.Place;
-import io.quorumlab.internal.spec.file.Scalar;
-import io.quorumlab.internal.spec.file.Setting;
-import io.quorumlab.internal.spec.file.Units;
-import io.quorumlab.internal.worker.Coordinator;
+import io.quorumlab.internal.worker.GridCoordinator;
 import io.quorumlab.spi.Protocol;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -85,7 +85,8 @@ final class HuntCommand implements Callable<Integer> {
         List<SearchSpace> spaces = spaces();
         Hunt hunt = hunt(spaces.size());
         PrintWriter out = command.commandLine().getOut();
-        try (Coordinator workers = grid.connect(plugins, command.commandLine().getErr())) {
+        try (GridCoordinator workers =
+                grid.connect(plugins, command.commandLine().getErr())) {
             List<String> names =
                     spaces.stream().map(space -> space.protocol().name()).toList();
             HuntLog log = new HuntLog(folder, seed, settings, names, out);
@@ -99,9 +100,9 @@ final class HuntCommand implements Callable<Integer> {
         }
     }
 
-    private HuntResult search(Hunt hunt, SearchSpace space, @Nullable Coordinator workers) {
+    private HuntResult search(Hunt hunt, SearchSpace space, @Nullable GridCoordinator workers) {
         String protocol = space.protocol().name();
-        try (Progress progress = new Progress(protocol, time == null ? hunt.trials() : -1)) {
+        try (ProgressLine progress = new ProgressLine(protocol, time == null ? hunt.trials() : -1)) {
             LongConsumer show = done -> progress.show(done, "");
             return workers == null
                     ? hunt.run(space, show)

@@ -7,11 +7,11 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import io.quorumlab.internal.check.Violation;
-import io.quorumlab.internal.hunt.Failure;
-import io.quorumlab.internal.hunt.FailureFile;
-import io.quorumlab.internal.hunt.HuntResult;
-import io.quorumlab.internal.hunt.Shrinker;
 import io.quorumlab.internal.report.OutputFiles;
+import io.quorumlab.internal.search.FailedTrial;
+import io.quorumlab.internal.search.FailureFile;
+import io.quorumlab.internal.search.HuntResult;
+import io.quorumlab.internal.search.Shrinker;
 import io.quorumlab.internal.spec.file.SpecWriter;
 import io.quorumlab.spi.Protocol;
 import java.io.IOException;
@@ -114,7 +114,7 @@ final class HuntLog {
     }
 
     private Saved shrinkAndSave(Protocol<?> protocol, HuntResult.Finding finding) throws IOException {
-        Failure shrunk = Shrinker.shrink(finding.failure());
+        FailedTrial shrunk = Shrinker.shrink(finding.failure());
         Violation violation = shrunk.violation();
         Path file = save("failure-" + protocol.name() + "-" + violation.rule(), FailureFile.of(shrunk));
         out.println("  " + violation.rule() + ": first in trial " + finding.trial() + "; faults shrunk from "

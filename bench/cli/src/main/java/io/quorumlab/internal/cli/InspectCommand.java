@@ -3,7 +3,7 @@ package io.quorumlab.internal.cli;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.quorumlab.api.Nodes;
-import io.quorumlab.internal.spec.file.Place;
+import io.quorumlab.internal.config.Place;
 import io.quorumlab.internal.storage.Inspection;
 import io.quorumlab.internal.storage.Lineage;
 import io.quorumlab.internal.storage.StorageException;

@@ -5,9 +5,9 @@ import io.quorumlab.api.Bytes;
 import io.quorumlab.api.MembershipChange;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.ReadMode;
-import io.quorumlab.internal.spec.file.Place;
-import io.quorumlab.internal.spec.file.Scalar;
-import io.quorumlab.internal.spec.file.Units;
+import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.config.Scalar;
+import io.quorumlab.internal.config.Units;
 import io.quorumlab.kv.KvCommand;
 import io.quorumlab.vertx.ClusterFile;
 import java.io.IOException;
@@ -141,7 +141,7 @@ final class KvCommands {
             description = "Ask each node for its role, leader and indexes. Exits 3 if none of those that answer leads.")
     int status() throws IOException {
         return withCluster(remote -> {
-            Survey survey = remote.survey();
+            ClusterStatus survey = remote.survey();
             print(survey.asJson(), survey.asText());
             return survey.leader().isPresent() ? Exit.FINE : Exit.INCOMPLETE;
         });
@@ -170,7 +170,7 @@ final class KvCommands {
             if (((voters & learning) | ((voters | learning) & leaving)) != 0) {
                 throw Place.of("kv members").mistake("a node is named twice", "Name each under one option.");
             }
-            Roll roll = (voters | learning | leaving) == 0
+            MemberList roll = (voters | learning | leaving) == 0
                     ? remote.roll()
                     : remote.change(new MembershipChange(voters, learning, leaving));
             return print(roll.asJson(), roll.asText());
@@ -188,15 +188,15 @@ final class KvCommands {
 
     @FunctionalInterface
     private interface Action {
-        int on(Remote remote) throws IOException;
+        int on(BlockingClient remote) throws IOException;
     }
 
     private int withCluster(Action action) throws IOException {
         ClusterFile file = cluster.read(plugins);
         long timeoutNanos = Units.positiveNanos(new Scalar(timeout, Place.of("--timeout")));
-        try (Remote remote = Remote.open(file, Duration.ofNanos(timeoutNanos))) {
+        try (BlockingClient remote = BlockingClient.open(file, Duration.ofNanos(timeoutNanos))) {
             return action.on(remote);
-        } catch (Remote.Failure failure) {
+        } catch (BlockingClient.Failure failure) {
             ObjectNode answer = Answers.object()
                     .put("outcome", failure.isInDoubt() ? "unknown" : "not-done")
                     .put("reason", failure.getMessage());
@@ -205,7 +205,7 @@ final class KvCommands {
         }
     }
 
-    private int write(Remote remote, KvCommand write) throws IOException {
+    private int write(BlockingClient remote, KvCommand write) throws IOException {
         boolean tookEffect = KvCommand.tookEffect(remote.submit(write));
         ObjectNode answer = Answers.object().put("key", write.key().asUtf8()).put("ok", tookEffect);
         return tookEffect ? print(answer, "OK") : refuse(answer, "the key is not as expected", Exit.NO);

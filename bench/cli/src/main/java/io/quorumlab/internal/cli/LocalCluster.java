@@ -1,7 +1,7 @@
 package io.quorumlab.internal.cli;
 
 import io.quorumlab.api.Nodes;
-import io.quorumlab.internal.spec.file.Place;
+import io.quorumlab.internal.config.Place;
 import io.quorumlab.internal.vertx.ClusterFileReader;
 import io.quorumlab.internal.vertx.FreePorts;
 import io.quorumlab.vertx.ClusterFile;

@@ -1,7 +1,7 @@
 package io.quorumlab.internal.cli;
 
-import io.quorumlab.internal.spec.file.Catalog;
-import io.quorumlab.internal.spec.file.Place;
+import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.Place;
 import io.quorumlab.spi.Protocol;
 import java.io.IOException;
 import java.net.URL;

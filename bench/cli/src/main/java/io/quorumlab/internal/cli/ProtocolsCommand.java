@@ -1,8 +1,8 @@
 package io.quorumlab.internal.cli;
 
-import io.quorumlab.internal.spec.file.Catalog;
-import io.quorumlab.internal.spec.file.Names;
-import io.quorumlab.internal.spec.file.OptionFormat;
+import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.Names;
+import io.quorumlab.internal.config.OptionFormat;
 import io.quorumlab.spi.Application;
 import io.quorumlab.spi.Option;
 import io.quorumlab.spi.Options;

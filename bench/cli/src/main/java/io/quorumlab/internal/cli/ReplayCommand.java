@@ -1,21 +1,21 @@
 package io.quorumlab.internal.cli;
 
 import io.quorumlab.internal.check.Violation;
-import io.quorumlab.internal.cluster.TrialPlan;
-import io.quorumlab.internal.cluster.TrialResult;
+import io.quorumlab.internal.config.Names;
+import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.config.Scalar;
+import io.quorumlab.internal.config.Setting;
+import io.quorumlab.internal.config.Units;
 import io.quorumlab.internal.experiment.Cell;
 import io.quorumlab.internal.experiment.Experiment;
 import io.quorumlab.internal.experiment.ExperimentReader;
-import io.quorumlab.internal.experiment.Source;
-import io.quorumlab.internal.hunt.FailureFile;
-import io.quorumlab.internal.hunt.Story;
+import io.quorumlab.internal.experiment.ExperimentSource;
 import io.quorumlab.internal.report.OutputFiles;
 import io.quorumlab.internal.report.TracePage;
-import io.quorumlab.internal.spec.file.Names;
-import io.quorumlab.internal.spec.file.Place;
-import io.quorumlab.internal.spec.file.Scalar;
-import io.quorumlab.internal.spec.file.Setting;
-import io.quorumlab.internal.spec.file.Units;
+import io.quorumlab.internal.search.FailureFile;
+import io.quorumlab.internal.search.Story;
+import io.quorumlab.internal.trial.TrialPlan;
+import io.quorumlab.internal.trial.TrialResult;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -63,7 +63,7 @@ final class ReplayCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Source source = Source.find(file);
+        ExperimentSource source = ExperimentSource.find(file);
         String expected = FailureFile.expectedBy(source.document());
         Experiment experiment = new ExperimentReader(plugins.catalog())
                 .read(source, settings.stream().map(Setting::parse).toList(), "");

@@ -1,11 +1,11 @@
 package io.quorumlab.internal.cli;
 
+import io.quorumlab.internal.config.Names;
+import io.quorumlab.internal.config.Place;
 import io.quorumlab.internal.experiment.BuiltIns;
 import io.quorumlab.internal.experiment.Experiment;
 import io.quorumlab.internal.published.Gate;
 import io.quorumlab.internal.published.Part;
-import io.quorumlab.internal.spec.file.Names;
-import io.quorumlab.internal.spec.file.Place;
 import io.quorumlab.internal.stats.Results;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ final class ReproduceCommand implements Callable<Integer> {
     private List<String> letters = new ArrayList<>();
 
     @Mixin
-    private Launch launch = new Launch();
+    private RunOptions launch = new RunOptions();
 
     @Spec
     private CommandSpec command = CommandSpec.create();
@@ -38,7 +38,7 @@ final class ReproduceCommand implements Callable<Integer> {
         List<Experiment> experiments = launch.read(Part.all().stream()
                 .filter(part -> chosen.isEmpty() || chosen.contains(part))
                 .flatMap(part -> part.runs().stream())
-                .map(run -> new Launch.Request(
+                .map(run -> new RunOptions.Request(
                         run.experiment(),
                         BuiltIns.source(run.experiment()).renamed(Part.nameOfRun(run.experiment())),
                         run.set()))

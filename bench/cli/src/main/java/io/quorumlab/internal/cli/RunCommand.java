@@ -1,7 +1,7 @@
 package io.quorumlab.internal.cli;
 
 import io.quorumlab.internal.experiment.Experiment;
-import io.quorumlab.internal.experiment.Source;
+import io.quorumlab.internal.experiment.ExperimentSource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,14 +19,14 @@ final class RunCommand implements Callable<Integer> {
     private Path file = Path.of("");
 
     @Mixin
-    private Launch launch = new Launch();
+    private RunOptions launch = new RunOptions();
 
     @Spec
     private CommandSpec command = CommandSpec.create();
 
     @Override
     public Integer call() throws IOException {
-        Experiment experiment = launch.read(List.of(file.toString()), path -> Source.find(Path.of(path)))
+        Experiment experiment = launch.read(List.of(file.toString()), path -> ExperimentSource.find(Path.of(path)))
                 .get(0);
         return launch.run(
                 List.of(experiment), experiment.fileName(), experiment.summary().command(), command.commandLine());

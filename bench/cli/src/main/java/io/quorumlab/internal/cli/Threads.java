@@ -1,8 +1,8 @@
 package io.quorumlab.internal.cli;
 
-import io.quorumlab.internal.spec.file.Place;
-import io.quorumlab.internal.spec.file.Scalar;
-import io.quorumlab.internal.spec.file.Units;
+import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.config.Scalar;
+import io.quorumlab.internal.config.Units;
 import picocli.CommandLine.Option;
 
 /** The {@code --threads} option, as a mixin. */

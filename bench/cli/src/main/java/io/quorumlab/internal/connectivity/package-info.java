@@ -1,6 +1,6 @@
 /**
  * Partial connectivity: the {@link io.quorumlab.internal.connectivity.LinkGraph}s that failed links can leave, and the
- * {@link io.quorumlab.internal.connectivity.Conduct} of a cluster on one.
+ * {@link io.quorumlab.internal.connectivity.AvailabilityClass} of a cluster on one.
  */
 @NullMarked
 package io.quorumlab.internal.connectivity;

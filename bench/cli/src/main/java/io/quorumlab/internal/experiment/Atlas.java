@@ -1,19 +1,19 @@
 package io.quorumlab.internal.experiment;
 
 import io.quorumlab.api.Nodes;
-import io.quorumlab.internal.connectivity.Conduct;
+import io.quorumlab.internal.config.Mapping;
+import io.quorumlab.internal.config.Names;
+import io.quorumlab.internal.config.Scalar;
+import io.quorumlab.internal.config.Sequence;
+import io.quorumlab.internal.config.Setting;
+import io.quorumlab.internal.config.Units;
+import io.quorumlab.internal.config.Value;
+import io.quorumlab.internal.connectivity.AvailabilityClass;
 import io.quorumlab.internal.connectivity.LinkGraph;
 import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.fault.FaultStep;
 import io.quorumlab.internal.fault.Target;
 import io.quorumlab.internal.spec.TrialSpec;
-import io.quorumlab.internal.spec.file.Mapping;
-import io.quorumlab.internal.spec.file.Names;
-import io.quorumlab.internal.spec.file.Scalar;
-import io.quorumlab.internal.spec.file.Sequence;
-import io.quorumlab.internal.spec.file.Setting;
-import io.quorumlab.internal.spec.file.Units;
-import io.quorumlab.internal.spec.file.Value;
 import io.quorumlab.spi.Rng;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -53,7 +53,7 @@ final class Atlas {
                             "Give 'warmup' some ten election timeouts more than 'atlas.cut-at'.");
         }
         cutAt = new Scalar(Units.formatNanos(cutAtNanos), section.place());
-        trials = document.get("trials", value -> Units.count(value, 1, Conduct.MAX_TRIALS), TRIALS);
+        trials = document.get("trials", value -> Units.count(value, 1, AvailabilityClass.MAX_TRIALS), TRIALS);
         graphs = graphs(document.get("nodes", value -> Units.count(value, 2, LinkGraph.MAX_NODES), 5));
     }
 

@@ -1,8 +1,8 @@
 package io.quorumlab.internal.experiment;
 
-import io.quorumlab.internal.spec.file.Documents;
-import io.quorumlab.internal.spec.file.Names;
-import io.quorumlab.internal.spec.file.Place;
+import io.quorumlab.internal.config.Documents;
+import io.quorumlab.internal.config.Names;
+import io.quorumlab.internal.config.Place;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -55,9 +55,9 @@ public final class BuiltIns {
         }
     }
 
-    public static Source source(String name) {
+    public static ExperimentSource source(String name) {
         String spelled = spelling(name);
-        return new Source(spelled, Documents.parse(text(spelled), Place.of("built-in " + spelled)));
+        return new ExperimentSource(spelled, Documents.parse(text(spelled), Place.of("built-in " + spelled)));
     }
 
     private static String spelling(String name) {

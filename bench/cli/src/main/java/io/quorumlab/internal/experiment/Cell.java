@@ -1,9 +1,9 @@
 package io.quorumlab.internal.experiment;
 
-import io.quorumlab.internal.cluster.TrialPlan;
-import io.quorumlab.internal.cluster.TrialRuntime;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.stats.RowKey;
+import io.quorumlab.internal.trial.TrialPlan;
+import io.quorumlab.internal.trial.run.TrialRuntime;
 import io.quorumlab.spi.Application;
 import io.quorumlab.spi.Protocol;
 import io.quorumlab.spi.Rng;

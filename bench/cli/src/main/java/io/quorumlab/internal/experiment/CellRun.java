@@ -2,15 +2,15 @@ package io.quorumlab.internal.experiment;
 
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.check.Violation;
-import io.quorumlab.internal.cluster.TrialPlan;
-import io.quorumlab.internal.cluster.TrialResult;
-import io.quorumlab.internal.history.History;
-import io.quorumlab.internal.hunt.FailureFile;
+import io.quorumlab.internal.linearizability.History;
+import io.quorumlab.internal.search.FailureFile;
 import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
-import io.quorumlab.internal.stats.Digest;
 import io.quorumlab.internal.stats.Recorder;
+import io.quorumlab.internal.stats.TrialSummary;
+import io.quorumlab.internal.trial.TrialPlan;
+import io.quorumlab.internal.trial.TrialResult;
 import io.quorumlab.spi.Settings;
 import java.io.Closeable;
 import java.io.IOException;
@@ -32,7 +32,7 @@ final class CellRun implements Closeable {
     private final String fingerprint;
     private final Recorder.Tally tally;
     private final Workspace workspace;
-    private final Journal journal;
+    private final TrialJournal journal;
     private final boolean keepsHistories;
     private final Runner.Listener listener;
     private final Set<String> brokenRules = new HashSet<>();
@@ -62,20 +62,20 @@ final class CellRun implements Closeable {
 
     /** The task that records a trial from the journal, or null if it has yet to run. Ask once a trial, in order. */
     @Nullable
-    Callable<Pipeline.Sequel> recall(int trial) throws IOException {
-        Digest kept = journal.recall(trial);
+    Callable<OrderedTasks.Sequel> recall(int trial) throws IOException {
+        TrialSummary kept = journal.recall(trial);
         return kept == null ? null : () -> () -> record(kept, true);
     }
 
     /** Runs a trial, on any thread. */
-    Pipeline.Sequel run(int trial) throws IOException {
+    OrderedTasks.Sequel run(int trial) throws IOException {
         TrialPlan plan = cell.plan(trial);
         TrialResult result = cell.runtime().run(plan);
         History history = result.history();
         if (keepsHistories && history != null) {
             workspace.saveHistory(fingerprint, trial, history);
         }
-        Digest digest = Digest.of(trial, plan.seed(), result);
+        TrialSummary digest = TrialSummary.of(trial, plan.seed(), result);
         String json = digest.toJson();
         return () -> {
             journal.keep(trial, json);
@@ -84,7 +84,7 @@ final class CellRun implements Closeable {
     }
 
     /** Has a worker run a trial. {@code credit} is told which one it was, as the trial is recorded. */
-    Future<Pipeline.Sequel> runOn(Workers workers, int trial, Consumer<String> credit) {
+    Future<OrderedTasks.Sequel> runOn(Workers workers, int trial, Consumer<String> credit) {
         return workers.start(cell, trial, keepsHistories).thenApply(finished -> () -> {
             String history = finished.history();
             if (history != null) {
@@ -100,7 +100,7 @@ final class CellRun implements Closeable {
      * Gives the JIT compiler this protocol's work, under load and without delays, so that the protocol that happens to
      * run first isn't the one that pays. It is checked as any trial is, but not measured.
      */
-    Pipeline.Sequel warmUp() {
+    OrderedTasks.Sequel warmUp() {
         TrialSpec spec = cell.spec().toBuilder()
                 .leader(1)
                 .until(TrialSpec.Until.DURATION)
@@ -135,7 +135,7 @@ final class CellRun implements Closeable {
         journal.close();
     }
 
-    private void record(Digest digest, boolean resumed) throws IOException {
+    private void record(TrialSummary digest, boolean resumed) throws IOException {
         tally.add(digest);
         Violation violation = digest.violation();
         if (violation != null && brokenRules.add(violation.rule())) {

@@ -1,27 +1,27 @@
 package io.quorumlab.internal.experiment;
 
 import io.quorumlab.api.Nodes;
-import io.quorumlab.internal.cluster.ActorApplication;
-import io.quorumlab.internal.cluster.Metric;
-import io.quorumlab.internal.cluster.TrialRuntime;
-import io.quorumlab.internal.hunt.FailureFile;
+import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.Mapping;
+import io.quorumlab.internal.config.Names;
+import io.quorumlab.internal.config.OptionFormat;
+import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.config.Sequence;
+import io.quorumlab.internal.config.Setting;
+import io.quorumlab.internal.config.Units;
+import io.quorumlab.internal.config.Value;
+import io.quorumlab.internal.search.FailureFile;
 import io.quorumlab.internal.spec.TrialSpec;
-import io.quorumlab.internal.spec.file.Catalog;
 import io.quorumlab.internal.spec.file.FirstRelease;
-import io.quorumlab.internal.spec.file.Mapping;
 import io.quorumlab.internal.spec.file.MissingCapabilityException;
-import io.quorumlab.internal.spec.file.Names;
-import io.quorumlab.internal.spec.file.OptionFormat;
-import io.quorumlab.internal.spec.file.Place;
-import io.quorumlab.internal.spec.file.Sequence;
-import io.quorumlab.internal.spec.file.Setting;
 import io.quorumlab.internal.spec.file.SpecReader;
 import io.quorumlab.internal.spec.file.SpecWriter;
 import io.quorumlab.internal.spec.file.TrialSize;
-import io.quorumlab.internal.spec.file.Units;
-import io.quorumlab.internal.spec.file.Value;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.RowKey;
+import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.run.ActorApplication;
+import io.quorumlab.internal.trial.run.TrialRuntime;
 import io.quorumlab.spi.Application;
 import io.quorumlab.spi.Protocol;
 import java.util.ArrayList;
@@ -74,7 +74,7 @@ public final class ExperimentReader {
      * @param command runs it again, for the report
      * @throws InputException for any mistake
      */
-    public Experiment read(Source source, List<Setting> settings, String command) {
+    public Experiment read(ExperimentSource source, List<Setting> settings, String command) {
         Set<String> notes = new LinkedHashSet<>();
         Mapping document = FirstRelease.migrate(source.document());
         for (Setting setting : settings) {
@@ -84,21 +84,21 @@ public final class ExperimentReader {
         return read(source, document, notes, command);
     }
 
-    private Experiment read(Source source, Mapping document, Set<String> notes, String command) {
+    private Experiment read(ExperimentSource source, Mapping document, Set<String> notes, String command) {
         FailureFile.checkFormat(document);
         specs.checkKeys(document);
         String name = document.get("name", Value::text, source.name());
         Optional<RunningCluster> cluster = RunningCluster.named(document, catalog);
         UnaryOperator<Mapping> complete =
                 given -> cluster.map(running -> running.complete(given)).orElse(given);
-        List<Entrant> entrants = Entrant.readAll(complete.apply(document), catalog);
+        List<ProtocolVariant> entrants = ProtocolVariant.readAll(complete.apply(document), catalog);
         List<Cell> cells = new ArrayList<>();
-        Map<Entrant, MissingCapabilityException> leftOut = new LinkedHashMap<>();
+        Map<ProtocolVariant, MissingCapabilityException> leftOut = new LinkedHashMap<>();
         Set<String> omissions = new LinkedHashSet<>();
         Atlas atlas = document.has(Atlas.KEY) ? new Atlas(document) : null;
         for (Point point : atlas == null ? Sweep.points(document) : atlas.points()) {
             Mapping atPoint = runtimes.withMeasuredSync(complete.apply(Setting.applyAll(point.settings(), document)));
-            for (Entrant entrant : entrants) {
+            for (ProtocolVariant entrant : entrants) {
                 try {
                     Cell cell = cell(name, entrant, point, entrant.applyTo(atPoint), cluster);
                     cells.add(cell);
@@ -142,7 +142,8 @@ public final class ExperimentReader {
         return experiment;
     }
 
-    private Cell cell(String name, Entrant entrant, Point point, Mapping document, Optional<RunningCluster> cluster) {
+    private Cell cell(
+            String name, ProtocolVariant entrant, Point point, Mapping document, Optional<RunningCluster> cluster) {
         TrialSpec spec = specs.read(document, entrant.protocol());
         if (spec.until() == TrialSpec.Until.FIRST_LEADER && spec.leader() != Nodes.NONE) {
             throw document.require("until")
@@ -150,7 +151,7 @@ public final class ExperimentReader {
         }
         TrialRuntime runtime = runtimes.choose(document, spec, cluster);
         TrialSize.check(spec, document, runtime.isVirtual());
-        Application application = catalog.application(spec);
+        Application application = catalog.application(spec.workload().application());
         if (application instanceof ActorApplication && !runtime.isVirtual()) {
             throw document.placeOf("runtime", RunningCluster.KEY)
                     .mistake(
@@ -202,10 +203,14 @@ public final class ExperimentReader {
 
     /** An experiment file that gives the same results. A swept key shows its first value, which the sweep replaces. */
     private static Mapping withDefaults(
-            String name, Mapping document, List<Entrant> entrants, Set<Entrant> leftOut, List<Cell> cells) {
+            String name,
+            Mapping document,
+            List<ProtocolVariant> entrants,
+            Set<ProtocolVariant> leftOut,
+            List<Cell> cells) {
         Cell first = cells.get(0);
         Mapping options = Mapping.EMPTY;
-        for (Entrant entrant : entrants) {
+        for (ProtocolVariant entrant : entrants) {
             Protocol<?> protocol = entrant.protocol();
             Mapping given = document.section("options").section(protocol.name());
             options = options.with(protocol.name(), OptionFormat.withDefaults(given, protocol));

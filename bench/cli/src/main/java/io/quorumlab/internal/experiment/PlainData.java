@@ -1,8 +1,8 @@
 package io.quorumlab.internal.experiment;
 
-import io.quorumlab.internal.spec.file.Mapping;
-import io.quorumlab.internal.spec.file.Scalar;
-import io.quorumlab.internal.spec.file.Value;
+import io.quorumlab.internal.config.Mapping;
+import io.quorumlab.internal.config.Scalar;
+import io.quorumlab.internal.config.Value;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.quorumlab.internal.experiment;
 
-import io.quorumlab.internal.spec.file.Setting;
+import io.quorumlab.internal.config.Setting;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

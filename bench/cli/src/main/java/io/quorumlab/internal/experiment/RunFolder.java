@@ -1,9 +1,9 @@
 package io.quorumlab.internal.experiment;
 
+import io.quorumlab.internal.config.Names;
+import io.quorumlab.internal.config.Place;
 import io.quorumlab.internal.report.OutputFiles;
 import io.quorumlab.internal.report.ResultsFolder;
-import io.quorumlab.internal.spec.file.Names;
-import io.quorumlab.internal.spec.file.Place;
 import io.quorumlab.internal.stats.Results;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;

@@ -97,7 +97,7 @@ public final class Runner {
     }
 
     private List<CellRun> declare(List<Experiment> experiments, Recorder recorder, Workspace workspace) {
-        Fingerprints fingerprints = new Fingerprints(setup.histories());
+        CellFingerprints fingerprints = new CellFingerprints(setup.histories());
         List<CellRun> runs = new ArrayList<>();
         for (Experiment experiment : experiments) {
             recorder.experiment(experiment.summary());
@@ -113,11 +113,11 @@ public final class Runner {
 
     /** Cell after cell, so that few rows hold their histograms at a time. */
     private void runVirtual(List<CellRun> runs) throws IOException {
-        try (Pipeline pipeline = new Pipeline(setup.threads(), /* cleanUpSeconds= */ 3, () -> stopped)) {
+        try (OrderedTasks pipeline = new OrderedTasks(setup.threads(), /* cleanUpSeconds= */ 3, () -> stopped)) {
             for (CellRun run : runs) {
                 for (int next = 0; next < run.cell().trials(); next++) {
                     int trial = next;
-                    Callable<Pipeline.Sequel> recalled = run.recall(trial);
+                    Callable<OrderedTasks.Sequel> recalled = run.recall(trial);
                     if (recalled != null) {
                         pipeline.submit(recalled);
                     } else if (workers != null) {
@@ -138,12 +138,12 @@ public final class Runner {
     private void runReal(List<CellRun> runs) throws IOException {
         int rounds = runs.stream().mapToInt(run -> run.cell().trials()).max().orElse(0);
         Set<String> warm = new HashSet<>();
-        try (Pipeline pipeline = new Pipeline(1, /* cleanUpSeconds= */ 15, () -> stopped)) {
+        try (OrderedTasks pipeline = new OrderedTasks(1, /* cleanUpSeconds= */ 15, () -> stopped)) {
             for (int round = 0; round < rounds; round++) {
                 int trial = round;
                 List<CellRun> due = new ArrayList<>();
                 for (CellRun run : shuffled(runs, trial)) {
-                    Callable<Pipeline.Sequel> recalled = run.recall(trial);
+                    Callable<OrderedTasks.Sequel> recalled = run.recall(trial);
                     if (recalled != null) {
                         pipeline.submit(recalled);
                     } else {

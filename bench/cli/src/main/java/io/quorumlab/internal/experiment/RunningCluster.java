@@ -1,17 +1,17 @@
 package io.quorumlab.internal.experiment;
 
 import io.quorumlab.api.Nodes;
-import io.quorumlab.internal.cluster.TrialRuntime;
+import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.Mapping;
+import io.quorumlab.internal.config.Names;
+import io.quorumlab.internal.config.Units;
+import io.quorumlab.internal.config.Value;
+import io.quorumlab.internal.rig.RemoteRuntime;
 import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.internal.spec.TrialSpec;
-import io.quorumlab.internal.spec.file.Catalog;
-import io.quorumlab.internal.spec.file.Mapping;
-import io.quorumlab.internal.spec.file.Names;
 import io.quorumlab.internal.spec.file.SpecWriter;
-import io.quorumlab.internal.spec.file.Units;
-import io.quorumlab.internal.spec.file.Value;
+import io.quorumlab.internal.trial.run.TrialRuntime;
 import io.quorumlab.internal.vertx.ClusterFileReader;
-import io.quorumlab.internal.vertx.RemoteRuntime;
 import io.quorumlab.vertx.ClusterFile;
 import java.util.List;
 import java.util.Optional;

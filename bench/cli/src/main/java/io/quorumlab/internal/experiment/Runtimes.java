@@ -2,16 +2,16 @@ package io.quorumlab.internal.experiment;
 
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.ReadMode;
-import io.quorumlab.internal.cluster.TrialRuntime;
+import io.quorumlab.internal.config.Mapping;
+import io.quorumlab.internal.config.Names;
+import io.quorumlab.internal.config.Units;
+import io.quorumlab.internal.rig.ProcessRuntime;
+import io.quorumlab.internal.rig.VertxRuntime;
 import io.quorumlab.internal.sim.Simulator;
 import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
-import io.quorumlab.internal.spec.file.Mapping;
-import io.quorumlab.internal.spec.file.Names;
-import io.quorumlab.internal.spec.file.Units;
-import io.quorumlab.internal.vertx.ProcessRuntime;
-import io.quorumlab.internal.vertx.VertxRuntime;
+import io.quorumlab.internal.trial.run.TrialRuntime;
 import java.util.List;
 import java.util.Optional;
 

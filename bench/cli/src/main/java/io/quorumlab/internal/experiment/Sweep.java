@@ -1,12 +1,12 @@
 package io.quorumlab.internal.experiment;
 
-import io.quorumlab.internal.spec.file.Documents;
-import io.quorumlab.internal.spec.file.Mapping;
-import io.quorumlab.internal.spec.file.Names;
-import io.quorumlab.internal.spec.file.Scalar;
-import io.quorumlab.internal.spec.file.Sequence;
-import io.quorumlab.internal.spec.file.Setting;
-import io.quorumlab.internal.spec.file.Value;
+import io.quorumlab.internal.config.Documents;
+import io.quorumlab.internal.config.Mapping;
+import io.quorumlab.internal.config.Names;
+import io.quorumlab.internal.config.Scalar;
+import io.quorumlab.internal.config.Sequence;
+import io.quorumlab.internal.config.Setting;
+import io.quorumlab.internal.config.Value;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.quorumlab.internal.experiment;
 
-import io.quorumlab.internal.stats.Digest;
+import io.quorumlab.internal.stats.TrialSummary;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -15,12 +15,12 @@ public interface Workers {
     /**
      * A trial that one of them ran.
      *
-     * @param json the digest as {@link Digest#toJson} gives it
+     * @param json the digest as {@link TrialSummary#toJson} gives it
      * @param history as EDN, if it was asked for and the trial has one
      */
     record Finished(
             String worker,
-            Digest digest,
+            TrialSummary digest,
             String json,
             @Nullable String history) {}
 }

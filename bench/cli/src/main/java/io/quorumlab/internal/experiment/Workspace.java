@@ -1,12 +1,12 @@
 package io.quorumlab.internal.experiment;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.quorumlab.internal.history.History;
-import io.quorumlab.internal.history.HistoryFile;
+import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.linearizability.History;
+import io.quorumlab.internal.linearizability.HistoryFile;
 import io.quorumlab.internal.report.OutputFiles;
 import io.quorumlab.internal.report.Reports;
 import io.quorumlab.internal.report.ResultsFolder;
-import io.quorumlab.internal.spec.file.Place;
 import io.quorumlab.internal.stats.Results;
 import java.io.Closeable;
 import java.io.IOException;
@@ -79,8 +79,8 @@ final class Workspace implements Closeable {
         return plain.isEmpty() ? "experiment" : plain.substring(0, Math.min(plain.length(), MAX_NAME_LENGTH));
     }
 
-    Journal journal(String fingerprint) {
-        return new Journal(unfinished, fingerprint);
+    TrialJournal journal(String fingerprint) {
+        return new TrialJournal(unfinished, fingerprint);
     }
 
     Writer trials() throws IOException {

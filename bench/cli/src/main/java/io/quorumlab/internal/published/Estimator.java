@@ -1,11 +1,11 @@
 package io.quorumlab.internal.published;
 
-import io.quorumlab.internal.cluster.Metric;
-import io.quorumlab.internal.stats.Interval;
+import io.quorumlab.internal.stats.ConfidenceInterval;
 import io.quorumlab.internal.stats.Measured;
 import io.quorumlab.internal.stats.Row;
 import io.quorumlab.internal.stats.Statistic;
 import io.quorumlab.internal.stats.Summary;
+import io.quorumlab.internal.trial.Metric;
 import org.jspecify.annotations.Nullable;
 
 /** How one number is read off a metric. */
@@ -26,11 +26,11 @@ public enum Estimator {
      * @param value null if it could not be measured
      * @param isCensored whether that is because too much never finished
      */
-    public record Estimate(@Nullable Double value, Interval interval, boolean isCensored) {
+    public record Estimate(@Nullable Double value, ConfidenceInterval interval, boolean isCensored) {
         static final Estimate MISSING = of(null);
 
         static Estimate of(@Nullable Double value) {
-            return new Estimate(value, new Interval(null, null), false);
+            return new Estimate(value, new ConfidenceInterval(null, null), false);
         }
     }
 

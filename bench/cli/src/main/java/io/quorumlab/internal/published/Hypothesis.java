@@ -1,7 +1,7 @@
 package io.quorumlab.internal.published;
 
-import io.quorumlab.internal.cluster.Metric;
 import io.quorumlab.internal.stats.Results;
+import io.quorumlab.internal.trial.Metric;
 import java.util.Optional;
 
 /**
@@ -16,8 +16,8 @@ public record Hypothesis(
         String experiment,
         Metric metric,
         Estimator estimator,
-        Entry of,
-        Entry over,
+        RowName of,
+        RowName over,
         double atLeast,
         double atMost) {
 
@@ -39,7 +39,7 @@ public record Hypothesis(
         return evidence.ratio() >= atLeast && (atMost == 0 || evidence.ratio() <= atMost);
     }
 
-    private Optional<Double> value(Entry entry, Results results) {
+    private Optional<Double> value(RowName entry, Results results) {
         return entry.find(experiment, results)
                 .map(row -> estimator.of(row, metric).value());
     }

@@ -26,7 +26,7 @@ public record Part(
         String title,
         String conditions,
         List<Run> runs,
-        List<Figure> figures,
+        List<PublishedFigure> figures,
         List<Expectation> expectations,
         List<Hypothesis> hypotheses,
         List<String> remarks) {

@@ -1,6 +1,6 @@
 package io.quorumlab.internal.report;
 
-import io.quorumlab.internal.connectivity.Conduct;
+import io.quorumlab.internal.connectivity.AvailabilityClass;
 import io.quorumlab.internal.connectivity.LinkGraph;
 import java.util.List;
 import java.util.Locale;
@@ -61,7 +61,7 @@ record AtlasPlate(String title, AtlasStudy atlas, List<LinkGraph> graphs) implem
 
     private static void legend(Html svg) {
         int x = 0;
-        for (Conduct conduct : Conduct.values()) {
+        for (AvailabilityClass conduct : AvailabilityClass.values()) {
             bar(svg, x, 26, 22, conduct);
             svg.element("text", conduct.word(), "x", number(x + 28), "y", "36");
             x += 96;
@@ -75,9 +75,9 @@ record AtlasPlate(String title, AtlasStudy atlas, List<LinkGraph> graphs) implem
     }
 
     private void labels(Html svg) {
-        List<Contender> contenders = atlas.contenders();
+        List<VariantStyle> contenders = atlas.contenders();
         for (int row = 0; row < contenders.size(); row++) {
-            Contender contender = contenders.get(row);
+            VariantStyle contender = contenders.get(row);
             svg.element(
                     "text",
                     contender.label(),
@@ -99,13 +99,13 @@ record AtlasPlate(String title, AtlasStudy atlas, List<LinkGraph> graphs) implem
             node(svg, x(graph, node), y(graph, node), node == LinkGraph.LEADER, graph.reachesMajority(node));
         }
         svg.close();
-        List<Contender> contenders = atlas.contenders();
+        List<VariantStyle> contenders = atlas.contenders();
         for (int row = 0; row < contenders.size(); row++) {
-            List<Conduct> trials = atlas.trials(graph, contenders.get(row));
+            List<AvailabilityClass> trials = atlas.trials(graph, contenders.get(row));
             svg.open("g")
                     .element("title", contenders.get(row).label() + " on " + graph.name() + ": " + Words.tally(trials));
             double x = 0;
-            for (List<Conduct> alike : Study.grouped(trials, conduct -> conduct)) {
+            for (List<AvailabilityClass> alike : Study.grouped(trials, conduct -> conduct)) {
                 double width = (double) BAR * alike.size() / trials.size();
                 bar(svg, x, GRAPH + top(row), width, alike.get(0));
                 x += width;
@@ -118,13 +118,13 @@ record AtlasPlate(String title, AtlasStudy atlas, List<LinkGraph> graphs) implem
     private int top(int row) {
         long protocols = atlas.contenders().stream()
                 .limit(row + 1L)
-                .map(Contender::protocolIndex)
+                .map(VariantStyle::protocolIndex)
                 .distinct()
                 .count();
         return row * ROW + (int) (protocols - 1) * PROTOCOL_GAP;
     }
 
-    private static void bar(Html svg, double x, double y, double width, Conduct conduct) {
+    private static void bar(Html svg, double x, double y, double width, AvailabilityClass conduct) {
         String colour = switch (conduct) {
             case STEADY -> "#d5e8de";
             case CHURNING -> "#f0a830";

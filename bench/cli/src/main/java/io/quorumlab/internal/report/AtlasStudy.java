@@ -1,6 +1,6 @@
 package io.quorumlab.internal.report;
 
-import io.quorumlab.internal.connectivity.Conduct;
+import io.quorumlab.internal.connectivity.AvailabilityClass;
 import io.quorumlab.internal.connectivity.LinkGraph;
 import io.quorumlab.internal.connectivity.LinkGraph.Majority;
 import io.quorumlab.internal.report.Table.Cell;
@@ -15,21 +15,22 @@ import java.util.Optional;
 /** A study whose points are link graphs, read as the conduct of each contender on each. */
 final class AtlasStudy {
     private final Study study;
-    private final List<Contender> contenders;
-    private final Map<LinkGraph, Map<Contender, List<Conduct>>> trials = new LinkedHashMap<>();
+    private final List<VariantStyle> contenders;
+    private final Map<LinkGraph, Map<VariantStyle, List<AvailabilityClass>>> trials = new LinkedHashMap<>();
 
     private AtlasStudy(Study study) {
         this.study = study;
         contenders = study.entrants().stream()
                 .map(Study.Entrant::contender)
                 .distinct()
-                .sorted(Comparator.comparingInt(Contender::protocolIndex).thenComparingInt(Contender::variantIndex))
+                .sorted(Comparator.comparingInt(VariantStyle::protocolIndex)
+                        .thenComparingInt(VariantStyle::variantIndex))
                 .toList();
         int nodes = study.experiment().settings().path("nodes").asInt();
         for (Study.Entrant entrant : study.entrants()) {
             trials.computeIfAbsent(
                             LinkGraph.named(entrant.setting(LinkGraph.AXIS), nodes), unused -> new LinkedHashMap<>())
-                    .put(entrant.contender(), Conduct.ofTrials(entrant.row()));
+                    .put(entrant.contender(), AvailabilityClass.ofTrials(entrant.row()));
         }
     }
 
@@ -41,7 +42,7 @@ final class AtlasStudy {
         return study;
     }
 
-    List<Contender> contenders() {
+    List<VariantStyle> contenders() {
         return contenders;
     }
 
@@ -52,7 +53,7 @@ final class AtlasStudy {
     }
 
     /** The best first; empty if none was measured. */
-    List<Conduct> trials(LinkGraph graph, Contender contender) {
+    List<AvailabilityClass> trials(LinkGraph graph, VariantStyle contender) {
         return trials.getOrDefault(graph, Map.of()).getOrDefault(contender, List.of());
     }
 
@@ -61,13 +62,13 @@ final class AtlasStudy {
         if (viable.isEmpty()) {
             return "No node reaches a majority in any of these graphs.";
         }
-        List<Contender> ranked = contenders.stream()
-                .sorted(Comparator.comparingLong(contender -> -always(contender, Conduct.STEADY)))
+        List<VariantStyle> ranked = contenders.stream()
+                .sorted(Comparator.comparingLong(contender -> -always(contender, AvailabilityClass.STEADY)))
                 .toList();
         return "In " + viable.size() + " of " + Words.count(trials.size(), "graph")
                 + " some node still reaches a majority, so progress is possible. Of those, every trial is steady in "
                 + Words.list(ranked.stream()
-                        .map(contender -> always(contender, Conduct.STEADY) + " for " + contender.label())
+                        .map(contender -> always(contender, AvailabilityClass.STEADY) + " for " + contender.label())
                         .toList())
                 + ".";
     }
@@ -75,13 +76,13 @@ final class AtlasStudy {
     /** How many graphs each contender is in each class on. */
     Table summary() {
         List<Column> columns = new ArrayList<>(List.of(Column.text("protocol")));
-        List.of(Conduct.values()).forEach(conduct -> columns.add(Column.number(conduct.word())));
+        List.of(AvailabilityClass.values()).forEach(conduct -> columns.add(Column.number(conduct.word())));
         columns.add(Column.number("varies"));
         List<List<Cell>> lines = new ArrayList<>();
-        for (Contender contender : contenders) {
+        for (VariantStyle contender : contenders) {
             List<Cell> line = new ArrayList<>();
             line.add(new Cell(contender.label(), List.of(contender.label()), contender.colour()));
-            List.of(Conduct.values()).forEach(conduct -> line.add(Cell.count(always(contender, conduct))));
+            List.of(AvailabilityClass.values()).forEach(conduct -> line.add(Cell.count(always(contender, conduct))));
             line.add(Cell.count(viable().stream()
                     .filter(graph ->
                             trials(graph, contender).stream().distinct().count() > 1)
@@ -112,7 +113,7 @@ final class AtlasStudy {
         return Tables.joined(graphs(Majority.LEADER), graphs(Majority.ONLY_OTHERS));
     }
 
-    private long always(Contender contender, Conduct conduct) {
+    private long always(VariantStyle contender, AvailabilityClass conduct) {
         return viable().stream()
                 .filter(graph ->
                         trials(graph, contender).stream().distinct().toList().equals(List.of(conduct)))

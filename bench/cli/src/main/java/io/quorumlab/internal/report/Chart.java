@@ -62,7 +62,7 @@ record Chart(
     }
 
     record Line(String name, String colour, int dash, int symbol, Shape shape, List<Point> points) {
-        static Line of(Contender contender, Shape shape, List<Point> points) {
+        static Line of(VariantStyle contender, Shape shape, List<Point> points) {
             return new Line(
                     contender.label(),
                     contender.colour(),

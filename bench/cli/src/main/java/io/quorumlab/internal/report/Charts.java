@@ -1,8 +1,6 @@
 package io.quorumlab.internal.report;
 
 import io.quorumlab.api.Nodes;
-import io.quorumlab.internal.cluster.Metric;
-import io.quorumlab.internal.cluster.Timeline;
 import io.quorumlab.internal.report.Chart.Axis;
 import io.quorumlab.internal.report.Chart.Lane;
 import io.quorumlab.internal.report.Chart.Line;
@@ -15,6 +13,8 @@ import io.quorumlab.internal.report.Study.Reading;
 import io.quorumlab.internal.stats.Detail;
 import io.quorumlab.internal.stats.Row;
 import io.quorumlab.internal.stats.Statistic;
+import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Timeline;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -134,7 +134,7 @@ final class Charts {
                 sum + (censored == 0 ? "" : "; " + Words.count(censored) + " censored")));
     }
 
-    private static Lane leaders(Contender contender, Timeline timeline) {
+    private static Lane leaders(VariantStyle contender, Timeline timeline) {
         List<Timeline.Leader> leaders = timeline.leaders();
         List<Span> spans = new ArrayList<>();
         for (int at = 0; at < leaders.size(); at++) {

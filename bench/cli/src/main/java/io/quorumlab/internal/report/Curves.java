@@ -1,14 +1,14 @@
 package io.quorumlab.internal.report;
 
-import io.quorumlab.internal.cluster.Metric;
 import io.quorumlab.internal.report.Chart.Axis;
 import io.quorumlab.internal.report.Chart.Line;
 import io.quorumlab.internal.report.Chart.Point;
 import io.quorumlab.internal.report.Chart.Shape;
 import io.quorumlab.internal.report.Study.Entrant;
 import io.quorumlab.internal.report.Study.Reading;
-import io.quorumlab.internal.stats.Interval;
+import io.quorumlab.internal.stats.ConfidenceInterval;
 import io.quorumlab.internal.stats.Statistic;
+import io.quorumlab.internal.trial.Metric;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -103,7 +103,7 @@ final class Curves {
                 double x = key.isEmpty()
                         ? lines.size()
                         : numeric ? Double.parseDouble(value) : values.indexOf(value) + aside;
-                Interval interval = reading.measured().interval(statistic);
+                ConfidenceInterval interval = reading.measured().interval(statistic);
                 points.add(new Point(x, figure(reading, statistic), interval.low(), interval.high()));
             }
             points.sort(Comparator.comparingDouble(Point::x));

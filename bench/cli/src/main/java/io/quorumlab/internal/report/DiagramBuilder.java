@@ -2,10 +2,10 @@ package io.quorumlab.internal.report;
 
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.check.Violation;
-import io.quorumlab.internal.cluster.TraceEvent;
 import io.quorumlab.internal.report.Diagram.Note;
 import io.quorumlab.internal.report.Diagram.Standing;
 import io.quorumlab.internal.report.Diagram.Topic;
+import io.quorumlab.internal.trial.TraceEvent;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package io.quorumlab.internal.report;
 
-import io.quorumlab.internal.cluster.Metric;
 import io.quorumlab.internal.stats.Regressions;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.Row;
 import io.quorumlab.internal.stats.Statistic;
+import io.quorumlab.internal.trial.Metric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

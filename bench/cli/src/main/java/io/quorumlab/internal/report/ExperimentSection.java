@@ -1,8 +1,8 @@
 package io.quorumlab.internal.report;
 
-import io.quorumlab.internal.cluster.Metric;
 import io.quorumlab.internal.report.Study.Entrant;
 import io.quorumlab.internal.stats.Statistic;
+import io.quorumlab.internal.trial.Metric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

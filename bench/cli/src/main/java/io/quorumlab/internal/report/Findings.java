@@ -1,12 +1,12 @@
 package io.quorumlab.internal.report;
 
-import io.quorumlab.internal.cluster.Metric;
 import io.quorumlab.internal.report.Study.Reading;
-import io.quorumlab.internal.stats.Interval;
+import io.quorumlab.internal.stats.ConfidenceInterval;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.Row;
 import io.quorumlab.internal.stats.Statistic;
 import io.quorumlab.internal.stats.Summary;
+import io.quorumlab.internal.trial.Metric;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -119,7 +119,7 @@ final class Findings {
             paragraphs.add(new StringJoiner(" ").add("[" + best.entrant().point() + "]"));
         }
         if (ranked.size() == 1) {
-            Interval interval = best.measured().interval(Statistic.MEAN);
+            ConfidenceInterval interval = best.measured().interval(Statistic.MEAN);
             say("The " + subject + " of " + best.label() + " is " + amount(best)
                     + (interval.high() == null || metric.unit().equals("share")
                             ? ""

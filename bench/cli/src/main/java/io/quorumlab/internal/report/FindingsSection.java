@@ -1,11 +1,11 @@
 package io.quorumlab.internal.report;
 
-import io.quorumlab.internal.cluster.Metric;
 import io.quorumlab.internal.published.Part;
 import io.quorumlab.internal.report.Study.Reading;
-import io.quorumlab.internal.stats.Interval;
+import io.quorumlab.internal.stats.ConfidenceInterval;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.Statistic;
+import io.quorumlab.internal.trial.Metric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -83,7 +83,7 @@ final class FindingsSection {
                         "style",
                         "width:" + percent(Ranking.mean(reading), full) + ";background:"
                                 + reading.contender().colour());
-                Interval interval = reading.measured().interval(Statistic.MEAN);
+                ConfidenceInterval interval = reading.measured().interval(Statistic.MEAN);
                 if (interval.low() != null && interval.high() != null) {
                     html.element(
                             "u",

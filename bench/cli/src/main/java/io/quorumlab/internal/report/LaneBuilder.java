@@ -1,8 +1,8 @@
 package io.quorumlab.internal.report;
 
-import io.quorumlab.internal.cluster.TraceEvent;
 import io.quorumlab.internal.report.Diagram.Standing;
 import io.quorumlab.internal.storage.LogOp;
+import io.quorumlab.internal.trial.TraceEvent;
 import io.quorumlab.spi.Entry;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

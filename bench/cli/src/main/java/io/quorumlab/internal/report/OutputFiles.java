@@ -1,7 +1,7 @@
 package io.quorumlab.internal.report;
 
 import io.quorumlab.api.InputException;
-import io.quorumlab.internal.spec.file.Place;
+import io.quorumlab.internal.config.Place;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

@@ -1,11 +1,11 @@
 package io.quorumlab.internal.report;
 
-import io.quorumlab.internal.cluster.Metric;
 import io.quorumlab.internal.report.Table.Cell;
 import io.quorumlab.internal.report.Table.Column;
 import io.quorumlab.internal.stats.ProtocolInfo;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.Row;
+import io.quorumlab.internal.trial.Metric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +22,8 @@ final class ProtocolSection {
                 .filter(row -> row.protocol().equals(protocol.name()))
                 .toList();
         List<Block> blocks = new ArrayList<>();
-        blocks.add(
-                html -> html.element("div", "", "class", "swatch", "style", "background:" + Contender.colour(index)));
+        blocks.add(html ->
+                html.element("div", "", "class", "swatch", "style", "background:" + VariantStyle.colour(index)));
         blocks.add(Block.paragraph(protocol.description()));
         blocks.add(
                 Block.note("Named " + protocol.name() + " in files. Weakest link tolerated: " + protocol.weakestLink()

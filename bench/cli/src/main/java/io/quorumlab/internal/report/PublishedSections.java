@@ -2,9 +2,9 @@ package io.quorumlab.internal.report;
 
 import io.quorumlab.internal.published.Estimator;
 import io.quorumlab.internal.published.Estimator.Estimate;
-import io.quorumlab.internal.published.Figure;
 import io.quorumlab.internal.published.Gate;
 import io.quorumlab.internal.published.Part;
+import io.quorumlab.internal.published.PublishedFigure;
 import io.quorumlab.internal.report.Chart.Axis;
 import io.quorumlab.internal.report.Chart.Line;
 import io.quorumlab.internal.report.Chart.Point;
@@ -74,9 +74,9 @@ final class PublishedSections {
         return new Section("published-" + Html.slug(part.letter()), "Published figures", title(part), blocks);
     }
 
-    private static Chart chart(Figure figure, Results results) {
-        List<Figure.Series> ours = figure.ours(results);
-        List<Figure.Theirs> theirs = figure.theirs();
+    private static Chart chart(PublishedFigure figure, Results results) {
+        List<PublishedFigure.Series> ours = figure.ours(results);
+        List<PublishedFigure.Theirs> theirs = figure.theirs();
         boolean isJoined = theirs.size() > MAX_UNJOINED_POINTS;
         Shape shape = isJoined ? Shape.POINTS : Shape.DOTS;
         // Dots step aside for each other within a category.
@@ -88,7 +88,7 @@ final class PublishedSections {
             published.add(new Point(at + aside, value == 0 ? null : Double.valueOf(value), null, null));
         }
         List<Line> lines = new ArrayList<>(List.of(new Line("published", INK, 0, DIAMOND, shape, published)));
-        for (Figure.Series series : ours) {
+        for (PublishedFigure.Series series : ours) {
             List<Point> points = new ArrayList<>();
             for (Estimate estimate : series.estimates()) {
                 points.add(new Point(
@@ -97,7 +97,7 @@ final class PublishedSections {
                         estimate.interval().low(),
                         estimate.interval().high()));
             }
-            Contender contender = PublishedTables.contender(series, results);
+            VariantStyle contender = PublishedTables.contender(series, results);
             int setting = series.setting().isEmpty() ? 0 : lines.size() - 1;
             lines.add(new Line(
                     series.setting().isEmpty() ? "our " + contender.label() : series.setting(),
@@ -118,7 +118,9 @@ final class PublishedSections {
                         ? "virtual time"
                         : "ours in virtual time, with 95% intervals",
                 "",
-                Axis.of(figure.axis(), theirs.stream().map(Figure.Theirs::at).toList()),
+                Axis.of(
+                        figure.axis(),
+                        theirs.stream().map(PublishedFigure.Theirs::at).toList()),
                 Axis.fitting(figure.unit(), values),
                 lines);
     }

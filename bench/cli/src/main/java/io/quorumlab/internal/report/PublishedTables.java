@@ -1,12 +1,12 @@
 package io.quorumlab.internal.report;
 
-import io.quorumlab.internal.connectivity.Conduct;
+import io.quorumlab.internal.connectivity.AvailabilityClass;
 import io.quorumlab.internal.published.Estimator.Estimate;
 import io.quorumlab.internal.published.Expectation;
-import io.quorumlab.internal.published.Figure;
 import io.quorumlab.internal.published.Gate;
 import io.quorumlab.internal.published.Hypothesis;
 import io.quorumlab.internal.published.Part;
+import io.quorumlab.internal.published.PublishedFigure;
 import io.quorumlab.internal.report.Table.Cell;
 import io.quorumlab.internal.report.Table.Column;
 import io.quorumlab.internal.stats.Results;
@@ -24,8 +24,8 @@ final class PublishedTables {
     static List<Table> of(Part part, Results results) {
         List<Table> tables = new ArrayList<>();
         List<List<Cell>> lines = new ArrayList<>();
-        for (Figure figure : part.figures()) {
-            List<Figure.Series> ours = figure.ours(results);
+        for (PublishedFigure figure : part.figures()) {
+            List<PublishedFigure.Series> ours = figure.ours(results);
             if (ours.stream().anyMatch(series -> !series.setting().isEmpty())) {
                 tables.add(sideBySide(figure, ours));
             } else {
@@ -61,7 +61,7 @@ final class PublishedTables {
         for (Part part : Part.in(results)) {
             List<Boolean> gates = part.gates(results).stream().map(Gate::isMet).toList();
             String agreeing = !part.figures().isEmpty()
-                    ? " figures within " + Figure.NEAR_PERCENT + "%"
+                    ? " figures within " + PublishedFigure.NEAR_PERCENT + "%"
                     : part.hypotheses().isEmpty() ? " scenarios agree" : " ratios hold";
             lines.add(List.of(
                     Cell.text(PublishedSections.title(part)),
@@ -92,15 +92,15 @@ final class PublishedTables {
         return sentences;
     }
 
-    static Contender contender(Figure.Series series, Results results) {
-        return Contender.of(series.first(), List.of(series.first()), results);
+    static VariantStyle contender(PublishedFigure.Series series, Results results) {
+        return VariantStyle.of(series.first(), List.of(series.first()), results);
     }
 
-    private static List<List<Cell>> lines(Figure figure, Figure.Series series, Results results) {
-        Contender contender = contender(series, results);
+    private static List<List<Cell>> lines(PublishedFigure figure, PublishedFigure.Series series, Results results) {
+        VariantStyle contender = contender(series, results);
         List<List<Cell>> lines = new ArrayList<>();
         for (int at = 0; at < figure.theirs().size(); at++) {
-            Figure.Theirs theirs = figure.theirs().get(at);
+            PublishedFigure.Theirs theirs = figure.theirs().get(at);
             Estimate ours = series.estimates().get(at);
             Double excess = theirs.excessOf(ours);
             lines.add(List.of(
@@ -118,13 +118,13 @@ final class PublishedTables {
         return lines;
     }
 
-    private static Table sideBySide(Figure figure, List<Figure.Series> ours) {
+    private static Table sideBySide(PublishedFigure figure, List<PublishedFigure.Series> ours) {
         List<Column> columns = new ArrayList<>(List.of(Column.text(figure.axis()), Column.number("theirs")));
         ours.forEach(series -> columns.add(Column.number(series.setting())));
         List<List<Cell>> lines = new ArrayList<>();
         for (int next = 0; next < figure.theirs().size(); next++) {
             int at = next;
-            Figure.Theirs theirs = figure.theirs().get(at);
+            PublishedFigure.Theirs theirs = figure.theirs().get(at);
             lines.add(Tables.joined(
                     List.of(Cell.text(theirs.at()), cell(theirs)),
                     ours.stream()
@@ -152,7 +152,7 @@ final class PublishedTables {
         List<List<Cell>> lines = new ArrayList<>();
         for (Expectation expectation : part.expectations()) {
             for (Expectation.Scenario scenario : expectation.scenarios()) {
-                Optional<List<Conduct>> ours = expectation.ours(scenario, results);
+                Optional<List<AvailabilityClass>> ours = expectation.ours(scenario, results);
                 lines.add(List.of(
                         Cell.text(expectation.name()),
                         Cell.text(scenario.name()),
@@ -202,7 +202,7 @@ final class PublishedTables {
                 lines);
     }
 
-    private static Cell cell(Figure.Theirs theirs) {
+    private static Cell cell(PublishedFigure.Theirs theirs) {
         return theirs.words().isEmpty() ? Cell.number(theirs.value()) : Cell.text(theirs.words());
     }
 

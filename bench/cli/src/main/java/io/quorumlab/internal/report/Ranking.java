@@ -1,8 +1,8 @@
 package io.quorumlab.internal.report;
 
-import io.quorumlab.internal.cluster.Metric;
 import io.quorumlab.internal.report.Study.Reading;
 import io.quorumlab.internal.stats.Difference;
+import io.quorumlab.internal.trial.Metric;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

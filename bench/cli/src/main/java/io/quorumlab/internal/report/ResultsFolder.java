@@ -1,6 +1,6 @@
 package io.quorumlab.internal.report;
 
-import io.quorumlab.internal.spec.file.Place;
+import io.quorumlab.internal.config.Place;
 import io.quorumlab.internal.stats.BadResultsException;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.ResultsFile;

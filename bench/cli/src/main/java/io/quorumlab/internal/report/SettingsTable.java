@@ -1,9 +1,9 @@
 package io.quorumlab.internal.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.quorumlab.internal.config.Names;
 import io.quorumlab.internal.report.Table.Cell;
 import io.quorumlab.internal.report.Table.Column;
-import io.quorumlab.internal.spec.file.Names;
 import io.quorumlab.internal.stats.RowKey;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

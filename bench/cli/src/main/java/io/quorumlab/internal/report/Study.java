@@ -1,10 +1,10 @@
 package io.quorumlab.internal.report;
 
-import io.quorumlab.internal.cluster.Metric;
 import io.quorumlab.internal.published.Part;
 import io.quorumlab.internal.stats.Measured;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.Row;
+import io.quorumlab.internal.trial.Metric;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -24,7 +24,7 @@ record Study(String id, String title, Results.Experiment experiment, List<Entran
      *
      * @param point as a reader is told it; empty without a sweep
      */
-    record Entrant(Contender contender, Row row, String point, Map<String, String> settings) {
+    record Entrant(VariantStyle contender, Row row, String point, Map<String, String> settings) {
         /** The value of a swept key. */
         String setting(String key) {
             return settings.getOrDefault(key, "");
@@ -33,7 +33,7 @@ record Study(String id, String title, Results.Experiment experiment, List<Entran
 
     /** One metric of an entrant. */
     record Reading(Entrant entrant, Measured measured) {
-        Contender contender() {
+        VariantStyle contender() {
             return entrant.contender();
         }
 
@@ -61,7 +61,7 @@ record Study(String id, String title, Results.Experiment experiment, List<Entran
     private static List<Entrant> entrants(List<Row> rows, Results results) {
         PointNames names = new PointNames(rows);
         return rows.stream()
-                .map(row -> new Entrant(Contender.of(row, rows, results), row, names.of(row), names.settings(row)))
+                .map(row -> new Entrant(VariantStyle.of(row, rows, results), row, names.of(row), names.settings(row)))
                 .toList();
     }
 

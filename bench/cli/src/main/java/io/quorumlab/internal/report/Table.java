@@ -1,7 +1,7 @@
 package io.quorumlab.internal.report;
 
+import io.quorumlab.internal.stats.ConfidenceInterval;
 import io.quorumlab.internal.stats.Csv;
-import io.quorumlab.internal.stats.Interval;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,7 @@ record Table(String title, String note, List<Column> columns, List<List<Cell>> r
             return new Cell(value == null ? "-" : Words.number(value), List.of(Words.plain(value)), null);
         }
 
-        static Cell interval(Interval interval) {
+        static Cell interval(ConfidenceInterval interval) {
             return new Cell(
                     Words.interval(interval), List.of(Words.plain(interval.low()), Words.plain(interval.high())), null);
         }

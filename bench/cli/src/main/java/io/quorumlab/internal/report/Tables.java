@@ -1,15 +1,15 @@
 package io.quorumlab.internal.report;
 
-import io.quorumlab.internal.cluster.Metric;
 import io.quorumlab.internal.report.Study.Entrant;
 import io.quorumlab.internal.report.Study.Reading;
 import io.quorumlab.internal.report.Table.Cell;
 import io.quorumlab.internal.report.Table.Column;
+import io.quorumlab.internal.stats.ConfidenceInterval;
 import io.quorumlab.internal.stats.Difference;
-import io.quorumlab.internal.stats.Interval;
 import io.quorumlab.internal.stats.Measured;
 import io.quorumlab.internal.stats.Row;
 import io.quorumlab.internal.stats.Statistic;
+import io.quorumlab.internal.trial.Metric;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -124,7 +124,7 @@ final class Tables {
 
     /** The entrant's name, marked if this metric counts reads that may have been stale. */
     static Cell name(Study study, Entrant entrant, Metric metric) {
-        Contender contender = entrant.contender();
+        VariantStyle contender = entrant.contender();
         String label = contender.label() + (study.countsStaleReads(entrant.row(), metric) ? ", possibly stale" : "");
         return new Cell(label, List.of(label), contender.colour());
     }
@@ -141,10 +141,10 @@ final class Tables {
                 Cell.number(difference.estimate()),
                 Cell.interval(
                         bounded
-                                ? new Interval(
+                                ? new ConfidenceInterval(
                                         difference.estimate() - difference.margin(),
                                         difference.estimate() + difference.margin())
-                                : new Interval(null, null)),
+                                : new ConfidenceInterval(null, null)),
                 Cell.text(
                         difference.isMeasurable()
                                 ? "measurable"

@@ -1,10 +1,10 @@
 package io.quorumlab.internal.report;
 
-import io.quorumlab.internal.cluster.Metric;
 import io.quorumlab.internal.published.Part;
 import io.quorumlab.internal.report.Table.Cell;
 import io.quorumlab.internal.report.Table.Column;
 import io.quorumlab.internal.stats.Results;
+import io.quorumlab.internal.trial.Metric;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

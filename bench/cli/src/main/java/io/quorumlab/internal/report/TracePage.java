@@ -1,9 +1,9 @@
 package io.quorumlab.internal.report;
 
 import io.quorumlab.internal.check.Violation;
-import io.quorumlab.internal.cluster.Stall;
-import io.quorumlab.internal.cluster.TrialPlan;
-import io.quorumlab.internal.cluster.TrialResult;
+import io.quorumlab.internal.trial.Stall;
+import io.quorumlab.internal.trial.TrialPlan;
+import io.quorumlab.internal.trial.TrialResult;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

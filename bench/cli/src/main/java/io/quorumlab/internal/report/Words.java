@@ -1,8 +1,8 @@
 package io.quorumlab.internal.report;
 
-import io.quorumlab.internal.cluster.Metric;
-import io.quorumlab.internal.connectivity.Conduct;
-import io.quorumlab.internal.stats.Interval;
+import io.quorumlab.internal.connectivity.AvailabilityClass;
+import io.quorumlab.internal.stats.ConfidenceInterval;
+import io.quorumlab.internal.trial.Metric;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -65,7 +65,7 @@ final class Words {
         };
     }
 
-    static String interval(Interval interval) {
+    static String interval(ConfidenceInterval interval) {
         Double low = interval.low();
         Double high = interval.high();
         if (low == null) {
@@ -83,7 +83,7 @@ final class Words {
     }
 
     /** As in "3 steady, 1 stalled". */
-    static String tally(List<Conduct> trials) {
+    static String tally(List<AvailabilityClass> trials) {
         return trials.isEmpty()
                 ? "not measured"
                 : Study.grouped(trials, conduct -> conduct).stream()
@@ -93,7 +93,7 @@ final class Words {
 
     /** What the words of a {@link #tally} mean. */
     static String conducts() {
-        return Arrays.stream(Conduct.values())
+        return Arrays.stream(AvailabilityClass.values())
                 .map(conduct -> capital(conduct.word()) + ": " + conduct.meaning() + ".")
                 .collect(Collectors.joining(" "));
     }

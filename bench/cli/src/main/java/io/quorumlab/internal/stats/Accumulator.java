@@ -1,9 +1,9 @@
 package io.quorumlab.internal.stats;
 
 import io.quorumlab.internal.check.Violation;
-import io.quorumlab.internal.cluster.Metric;
-import io.quorumlab.internal.cluster.Stall;
-import io.quorumlab.internal.cluster.Timeline;
+import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Stall;
+import io.quorumlab.internal.trial.Timeline;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -41,7 +41,7 @@ final class Accumulator {
         this.conditions = conditions;
     }
 
-    void add(Digest digest) {
+    void add(TrialSummary digest) {
         if (trials++ == 0) {
             first = digest.timeline();
         }
@@ -90,7 +90,7 @@ final class Accumulator {
                 new Row.Course(meanPerS, first));
     }
 
-    private void addIncident(Digest digest) {
+    private void addIncident(TrialSummary digest) {
         Violation violation = digest.violation();
         String reason = digest.undecided();
         if (violation != null && violations++ < INCIDENTS_KEPT) {
@@ -101,7 +101,7 @@ final class Accumulator {
         }
     }
 
-    private void addStall(Digest digest) {
+    private void addStall(TrialSummary digest) {
         Stall stall = digest.stall();
         if (stall != null) {
             Row.Stalls own = new Row.Stalls(1, digest.trial(), digest.seed(), stall);
@@ -134,7 +134,7 @@ final class Accumulator {
             return;
         }
         int steps = (int) (acknowledged.size() * timeline.stepNanos() / first.stepNanos());
-        steps = Math.min(steps, Math.max(first.acknowledged().size(), Digest.TIMELINE_LIMIT));
+        steps = Math.min(steps, Math.max(first.acknowledged().size(), TrialSummary.TIMELINE_LIMIT));
         if (steps > perSecondSums.length) {
             perSecondSums = Arrays.copyOf(perSecondSums, steps);
             perSecondCounts = Arrays.copyOf(perSecondCounts, steps);

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
  * @param ci95 intervals by {@link Statistic#key}
  * @param cdf for times, the value at each of {@link #CDF_PER_MILLE}, as far as finished measurements reach
  */
-public record Detail(Map<String, Interval> ci95, List<Double> cdf, Groups groups) {
+public record Detail(Map<String, ConfidenceInterval> ci95, List<Double> cdf, Groups groups) {
     /** Every 2%, and finer in the tails. */
     public static final List<Integer> CDF_PER_MILLE = IntStream.rangeClosed(0, 1000)
             .filter(at -> at % 20 == 0 || at == 10 || at == 950 || at == 990 || at == 995 || at == 999)

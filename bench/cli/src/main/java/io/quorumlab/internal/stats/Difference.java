@@ -37,9 +37,9 @@ public record Difference(double estimate, double margin) {
                         .marginAgainst(b.detail().groups().censoredShare(), alpha));
     }
 
-    /** The level for each pair among {@code rows}, such that all pairs together err at most {@link Interval#ALPHA}. */
+    /** The level for each pair among {@code rows}, such that all pairs together err at most {@link ConfidenceInterval#ALPHA}. */
     public static double alphaAmong(int rows) {
-        return Interval.ALPHA / Math.max(1, rows * (rows - 1) / 2);
+        return ConfidenceInterval.ALPHA / Math.max(1, rows * (rows - 1) / 2);
     }
 
     /** Whether its interval excludes zero. */

@@ -13,8 +13,8 @@ public record Measured(Summary summary, Detail detail) {
         };
     }
 
-    public Interval interval(Statistic statistic) {
-        return detail.ci95().getOrDefault(statistic.key(), Interval.UNBOUNDED);
+    public ConfidenceInterval interval(Statistic statistic) {
+        return detail.ci95().getOrDefault(statistic.key(), ConfidenceInterval.UNBOUNDED);
     }
 
     /** Whether the figure is missing because it falls among measurements that never finished. */

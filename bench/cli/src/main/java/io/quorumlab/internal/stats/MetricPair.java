@@ -1,7 +1,7 @@
 package io.quorumlab.internal.stats;
 
-import io.quorumlab.internal.cluster.Metric;
 import io.quorumlab.internal.stats.Regressions.Change;
+import io.quorumlab.internal.trial.Metric;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -122,7 +122,7 @@ final class MetricPair {
                             && units > 1
                             && worsening(change)
                                     > Ratio.critical(units, alpha)
-                                            / Ratio.critical(units, Interval.ALPHA)
+                                            / Ratio.critical(units, ConfidenceInterval.ALPHA)
                                             * Math.hypot(oldHigh - change.before(), change.after() - newLow);
                     // A tail often jumps between seeds, so it is gross only when clear of all that the old run saw.
                     double oldMax = Objects.requireNonNull(before.summary().max());

@@ -68,7 +68,7 @@ final class Pool {
                 ranks.percentile(Statistic.P95),
                 ranks.percentile(Statistic.P99),
                 n == 0 ? null : Double.valueOf(max));
-        Map<String, Interval> intervals = new LinkedHashMap<>();
+        Map<String, ConfidenceInterval> intervals = new LinkedHashMap<>();
         intervals.put(Statistic.MEAN.key(), around(totals.mean()));
         for (Statistic statistic : List.of(Statistic.P50, Statistic.P95, Statistic.P99)) {
             intervals.put(statistic.key(), ranks.interval(statistic, totals.begun()));
@@ -76,11 +76,11 @@ final class Pool {
         return new Measured(summary, new Detail(intervals, withCdf ? ranks.cdf() : List.of(), totals));
     }
 
-    private static Interval around(Ratio mean) {
-        double margin = mean.margin(Interval.ALPHA);
+    private static ConfidenceInterval around(Ratio mean) {
+        double margin = mean.margin(ConfidenceInterval.ALPHA);
         return Double.isInfinite(margin)
-                ? Interval.UNBOUNDED
-                : new Interval(
+                ? ConfidenceInterval.UNBOUNDED
+                : new ConfidenceInterval(
                         Json.rounded(Math.max(0, mean.value() - margin), 6), Json.rounded(mean.value() + margin, 6));
     }
 
@@ -108,10 +108,10 @@ final class Pool {
         }
 
         /** Woodruff's method: bound the share of measurements below the percentile, and read off those ranks. */
-        Interval interval(Statistic statistic, double[] begunByGroup) {
+        ConfidenceInterval interval(Statistic statistic, double[] begunByGroup) {
             Map.Entry<Long, Long> bucket = ticksByLastRank.ceilingEntry(rank(statistic.perMille));
             if (bucket == null || !statistic.isSupportedBy(begun)) {
-                return Interval.UNBOUNDED;
+                return ConfidenceInterval.UNBOUNDED;
             }
             double[] below = groups.stream()
                     .mapToDouble(group -> (double) group.values.getCountBetweenValues(0, bucket.getValue()))
@@ -119,12 +119,12 @@ final class Pool {
             double share = statistic.perMille / 1000.0;
             // Ties can hide all disagreement between groups; independent measurements are the best case.
             double margin = Math.max(
-                    new Ratio(below, begunByGroup).margin(Interval.ALPHA),
+                    new Ratio(below, begunByGroup).margin(ConfidenceInterval.ALPHA),
                     1.96 * Math.sqrt(share * (1 - share) / begun));
             if (Double.isInfinite(margin)) {
-                return Interval.UNBOUNDED;
+                return ConfidenceInterval.UNBOUNDED;
             }
-            return new Interval(at((long) Math.floor((share - margin) * begun + 0.5)), at((long)
+            return new ConfidenceInterval(at((long) Math.floor((share - margin) * begun + 0.5)), at((long)
                     Math.ceil((share + margin) * begun + 0.5)));
         }
 

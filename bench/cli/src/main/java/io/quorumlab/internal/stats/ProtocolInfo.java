@@ -1,6 +1,6 @@
 package io.quorumlab.internal.stats;
 
-import io.quorumlab.internal.spec.file.OptionFormat;
+import io.quorumlab.internal.config.OptionFormat;
 import io.quorumlab.spi.Options;
 import io.quorumlab.spi.Protocol;
 import java.util.List;

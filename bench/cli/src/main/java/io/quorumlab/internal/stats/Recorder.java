@@ -94,7 +94,7 @@ public final class Recorder {
         }
 
         /** Adds the next trial. Order matters, because sums of doubles depend on it. */
-        public void add(Digest digest) throws IOException {
+        public void add(TrialSummary digest) throws IOException {
             if (accumulator == null || digest.trial() <= lastTrial) {
                 throw new IllegalStateException("trial " + digest.trial() + " of " + key + " is out of order");
             }

@@ -1,6 +1,6 @@
 package io.quorumlab.internal.stats;
 
-import io.quorumlab.internal.cluster.Metric;
+import io.quorumlab.internal.trial.Metric;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -71,7 +71,7 @@ public record Regressions(
         }
         unmatched.values().forEach(row -> undecided.add(new Undecided(row, null, Reason.ONLY_IN_OLD, null)));
 
-        double alpha = Interval.ALPHA
+        double alpha = ConfidenceInterval.ALPHA
                 / Math.max(1, pairs.stream().mapToInt(MetricPair::tests).sum());
         List<Change> regressed = new ArrayList<>();
         List<Change> doubtful = new ArrayList<>();

@@ -2,11 +2,11 @@ package io.quorumlab.internal.stats;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.quorumlab.api.ReadMode;
-import io.quorumlab.internal.cluster.Metric;
-import io.quorumlab.internal.cluster.Stall;
-import io.quorumlab.internal.cluster.Timeline;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
+import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Stall;
+import io.quorumlab.internal.trial.Timeline;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -1,8 +1,8 @@
 package io.quorumlab.internal.stats;
 
 import io.quorumlab.internal.check.Violation;
-import io.quorumlab.internal.cluster.Metric;
-import io.quorumlab.internal.cluster.Stall;
+import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Stall;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -38,7 +38,7 @@ final class TrialsCsv {
         out.write(Csv.line(header));
     }
 
-    void write(RowKey key, Digest digest) throws IOException {
+    void write(RowKey key, TrialSummary digest) throws IOException {
         Violation violation = digest.violation();
         List<String> cells = new ArrayList<>(List.of(
                 key.experiment(),

@@ -1,6 +1,6 @@
 package io.quorumlab.internal.stats;
 
-import io.quorumlab.internal.cluster.Samples;
+import io.quorumlab.internal.trial.Samples;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;

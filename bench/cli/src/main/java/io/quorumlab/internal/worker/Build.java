@@ -1,7 +1,7 @@
 package io.quorumlab.internal.worker;
 
+import io.quorumlab.internal.config.Catalog;
 import io.quorumlab.internal.sim.Simulator;
-import io.quorumlab.internal.spec.file.Catalog;
 import io.quorumlab.spi.Protocol;
 import java.io.IOException;
 import java.net.URI;

@@ -1,6 +1,6 @@
 package io.quorumlab.internal.worker;
 
-import io.quorumlab.internal.spec.file.Place;
+import io.quorumlab.internal.config.Place;
 import java.io.IOException;
 import java.util.List;
 import java.util.ServiceLoader;

@@ -2,9 +2,9 @@ package io.quorumlab.internal.worker;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import io.quorumlab.internal.cluster.TrialPlan;
-import io.quorumlab.internal.hunt.FailureFile;
-import io.quorumlab.internal.hunt.TrialGenerator;
+import io.quorumlab.internal.search.FailureFile;
+import io.quorumlab.internal.search.TrialGenerator;
+import io.quorumlab.internal.trial.TrialPlan;
 import java.util.List;
 
 /** One trial, written down for a worker. */

@@ -1,22 +1,22 @@
 package io.quorumlab.internal.worker;
 
 import io.quorumlab.api.InputException;
-import io.quorumlab.internal.cluster.TrialPlan;
-import io.quorumlab.internal.cluster.TrialResult;
+import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.Documents;
+import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.config.Scalar;
+import io.quorumlab.internal.config.Setting;
 import io.quorumlab.internal.experiment.Cell;
-import io.quorumlab.internal.history.History;
-import io.quorumlab.internal.history.HistoryFile;
-import io.quorumlab.internal.hunt.FailureFile;
-import io.quorumlab.internal.hunt.HuntTrials;
-import io.quorumlab.internal.hunt.Overrides;
-import io.quorumlab.internal.hunt.TrialGenerator;
+import io.quorumlab.internal.linearizability.History;
+import io.quorumlab.internal.linearizability.HistoryFile;
+import io.quorumlab.internal.search.FailureFile;
+import io.quorumlab.internal.search.HuntTrials;
+import io.quorumlab.internal.search.Overrides;
+import io.quorumlab.internal.search.TrialGenerator;
 import io.quorumlab.internal.sim.Simulator;
-import io.quorumlab.internal.spec.file.Catalog;
-import io.quorumlab.internal.spec.file.Documents;
-import io.quorumlab.internal.spec.file.Place;
-import io.quorumlab.internal.spec.file.Scalar;
-import io.quorumlab.internal.spec.file.Setting;
-import io.quorumlab.internal.stats.Digest;
+import io.quorumlab.internal.stats.TrialSummary;
+import io.quorumlab.internal.trial.TrialPlan;
+import io.quorumlab.internal.trial.TrialResult;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.Map;
@@ -41,31 +41,31 @@ public final class Worker {
     /** Never throws: whatever goes wrong is in the reply, so the coordinator can tell it from the loss of a worker. */
     public String reply(String text) {
         try {
-            Job job = Wire.read(text, Job.class);
-            return Wire.write(job instanceof Job.OfCell trial ? run(trial) : run((Job.OfHunt) job));
+            Job job = JobCodec.read(text, Job.class);
+            return JobCodec.write(job instanceof Job.OfCell trial ? run(trial) : run((Job.OfHunt) job));
         } catch (InputException mistake) {
-            return Wire.write(new Reply.Failed(String.valueOf(mistake.getMessage())));
+            return JobCodec.write(new JobReply.Failed(String.valueOf(mistake.getMessage())));
         } catch (IOException | RuntimeException | Error failure) {
-            return Wire.write(new Reply.Failed(failure.toString()));
+            return JobCodec.write(new JobReply.Failed(failure.toString()));
         }
     }
 
-    private Reply run(Job.OfCell job) throws IOException {
+    private JobReply run(Job.OfCell job) throws IOException {
         TrialPlan plan = Cell.plan(recall(cells, job.cell(), this::readCell), job.renumbered(), job.trial());
         TrialResult result = simulator.run(plan);
-        String digest = Digest.of(job.trial(), plan.seed(), result).toJson();
+        String digest = TrialSummary.of(job.trial(), plan.seed(), result).toJson();
         History history = result.history();
         if (!job.history() || history == null) {
-            return new Reply.OfCell(digest, null);
+            return new JobReply.OfCell(digest, null);
         }
         StringWriter edn = new StringWriter();
         HistoryFile.write(history, edn);
-        return new Reply.OfCell(digest, edn.toString());
+        return new JobReply.OfCell(digest, edn.toString());
     }
 
-    private Reply run(Job.OfHunt job) {
+    private JobReply run(Job.OfHunt job) {
         TrialPlan plan = recall(generators, job.space(), this::probe).draw(job.seed());
-        return new Reply.OfHunt(HuntTrials.Outcome.of(simulator.run(plan)));
+        return new JobReply.OfHunt(HuntTrials.Outcome.of(simulator.run(plan)));
     }
 
     private TrialPlan readCell(String text) {

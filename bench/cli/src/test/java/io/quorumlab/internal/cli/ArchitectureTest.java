@@ -9,7 +9,7 @@ import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import io.quorumlab.internal.spec.file.Catalog;
+import io.quorumlab.internal.config.Catalog;
 import io.quorumlab.spi.Protocol;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,14 +33,26 @@ class ArchitectureTest {
     private static final String[] API = {"io.quorumlab.api..", "io.quorumlab.spi.."};
     private static final String[] PLATFORM = {"java..", "org.jspecify.."};
     private static final String[] BENCH =
-            packages("cli", "experiment", "stats", "report", "connectivity", "published", "worker");
+            packages("cli", "experiment", "stats", "report", "connectivity", "published", "worker", "handover");
     private static final String[] CORE = packages(
-            "host", "storage", "node", "client", "kv", "fault", "sim", "check", "cluster", "spec", "history", "hunt");
+            "host",
+            "storage",
+            "node",
+            "client",
+            "kv",
+            "config",
+            "fault",
+            "sim",
+            "check",
+            "trial",
+            "spec",
+            "linearizability",
+            "search");
     private static final String[] PROTOCOL_PACKAGES =
             PROTOCOLS.stream().map(ArchitectureTest::packageOf).toArray(String[]::new);
     private static final String[] DETERMINISTIC = join(
             PROTOCOL_PACKAGES,
-            packages("spi", "node", "client", "kv", "fault", "sim", "etcd.store", "etcd.election", "etcd.handover"));
+            packages("spi", "node", "client", "kv", "fault", "sim", "etcd.store", "etcd.election", "handover"));
 
     /** Clocks, chance and whatever differs between JVMs, by owner and name. */
     private static final Pattern AMBIENT = Pattern.compile(String.join(
@@ -96,7 +108,7 @@ class ArchitectureTest {
     }
 
     @Test
-    void theCoreKnowsNoRealHost() {
+    void theCoreAndTheLabKnowNoRealHost() {
         noClasses()
                 .that()
                 .resideInAnyPackage(CORE)
@@ -124,7 +136,7 @@ class ArchitectureTest {
                 .resideInAnyPackage(packages("host", "storage", "node"))
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(packages("sim", "cluster", "check", "fault", "hunt"))
+                .resideInAnyPackage(packages("sim", "trial", "check", "fault", "search"))
                 .check(CODE);
     }
 

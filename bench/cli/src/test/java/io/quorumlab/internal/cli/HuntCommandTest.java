@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.quorumlab.internal.spec.file.Catalog;
+import io.quorumlab.internal.config.Catalog;
 import io.quorumlab.spi.Protocol;
 import java.io.IOException;
 import java.nio.file.Files;

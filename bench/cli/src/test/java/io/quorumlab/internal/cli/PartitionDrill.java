@@ -37,10 +37,10 @@ final class PartitionDrill {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private final ClusterFile file;
-    private final Remote cluster;
+    private final BlockingClient cluster;
     private final List<Future<Outcome>> writes = new ArrayList<>();
 
-    private PartitionDrill(ClusterFile file, Remote cluster) {
+    private PartitionDrill(ClusterFile file, BlockingClient cluster) {
         this.file = file;
         this.cluster = cluster;
     }
@@ -76,7 +76,7 @@ final class PartitionDrill {
                 host.await(Daemon.NODE_READY);
             }
             for (Path path : paths) {
-                try (Remote cluster = Remote.open(ClusterFile.read(path), PATIENCE)) {
+                try (BlockingClient cluster = BlockingClient.open(ClusterFile.read(path), PATIENCE)) {
                     new PartitionDrill(cluster.file(), cluster).run();
                 }
             }

@@ -3,11 +3,11 @@ package io.quorumlab.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.quorumlab.internal.history.HistoryFile;
-import io.quorumlab.internal.hunt.FailureFile;
+import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.Documents;
+import io.quorumlab.internal.linearizability.HistoryFile;
+import io.quorumlab.internal.search.FailureFile;
 import io.quorumlab.internal.sim.Simulator;
-import io.quorumlab.internal.spec.file.Catalog;
-import io.quorumlab.internal.spec.file.Documents;
 import io.quorumlab.spi.Codec;
 import io.quorumlab.spi.Decoder;
 import io.quorumlab.spi.Encoder;

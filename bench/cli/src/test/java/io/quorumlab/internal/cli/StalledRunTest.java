@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.quorumlab.internal.cluster.TrialResult;
+import io.quorumlab.internal.config.Catalog;
 import io.quorumlab.internal.experiment.Cell;
 import io.quorumlab.internal.experiment.ExperimentReader;
-import io.quorumlab.internal.experiment.Source;
-import io.quorumlab.internal.spec.file.Catalog;
-import io.quorumlab.internal.stats.Digest;
+import io.quorumlab.internal.experiment.ExperimentSource;
+import io.quorumlab.internal.stats.TrialSummary;
+import io.quorumlab.internal.trial.TrialResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,11 +68,11 @@ class StalledRunTest {
     @Test
     void theDigestThatAGridOrAnInterruptedRunKeepsHoldsIt() throws IOException {
         Cell cell = new ExperimentReader(Catalog.discover(getClass().getClassLoader()))
-                .read(Source.find(file), List.of(), "")
+                .read(ExperimentSource.find(file), List.of(), "")
                 .cells()
                 .get(0);
         TrialResult result = cell.runtime().run(cell.plan(0));
-        assertThat(Digest.fromJson(Digest.of(0, 1, result).toJson()).stall())
+        assertThat(TrialSummary.fromJson(TrialSummary.of(0, 1, result).toJson()).stall())
                 .isNotNull()
                 .isEqualTo(result.stall());
     }

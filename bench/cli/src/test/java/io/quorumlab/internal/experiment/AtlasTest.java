@@ -3,12 +3,12 @@ package io.quorumlab.internal.experiment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.Documents;
+import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.config.Setting;
 import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.spec.TrialSpec;
-import io.quorumlab.internal.spec.file.Catalog;
-import io.quorumlab.internal.spec.file.Documents;
-import io.quorumlab.internal.spec.file.Place;
-import io.quorumlab.internal.spec.file.Setting;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -40,8 +40,8 @@ class AtlasTest {
     @Test
     void theSettingsInTheResultsGiveTheSameTrials() {
         Experiment first = read("nodes=3");
-        Source saved =
-                new Source("saved", Documents.parse(first.summary().settings().toString(), Place.of("saved")));
+        ExperimentSource saved = new ExperimentSource(
+                "saved", Documents.parse(first.summary().settings().toString(), Place.of("saved")));
 
         List<Cell> again = reader.read(saved, List.of(), "").cells();
 

@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.quorumlab.internal.cluster.Metric;
-import io.quorumlab.internal.cluster.Timeline;
-import io.quorumlab.internal.cluster.TrialResult;
+import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.Setting;
 import io.quorumlab.internal.sim.Simulator;
 import io.quorumlab.internal.spec.TrialSpec;
-import io.quorumlab.internal.spec.file.Catalog;
-import io.quorumlab.internal.spec.file.Setting;
-import io.quorumlab.internal.stats.Digest;
+import io.quorumlab.internal.stats.TrialSummary;
 import io.quorumlab.internal.stats.Values;
+import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Timeline;
+import io.quorumlab.internal.trial.TrialResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -201,7 +201,7 @@ class BuiltInEffectsTest {
     }
 
     private static Values values(TrialResult result, Metric metric) {
-        return Objects.requireNonNull(Digest.of(0, 0, result).metrics().get(metric), metric.key());
+        return Objects.requireNonNull(TrialSummary.of(0, 0, result).metrics().get(metric), metric.key());
     }
 
     private static double mean(TrialResult result, Metric metric) {

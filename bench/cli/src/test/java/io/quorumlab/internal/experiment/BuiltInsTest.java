@@ -2,7 +2,7 @@ package io.quorumlab.internal.experiment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.quorumlab.internal.spec.file.Catalog;
+import io.quorumlab.internal.config.Catalog;
 import io.quorumlab.spi.Protocol;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;

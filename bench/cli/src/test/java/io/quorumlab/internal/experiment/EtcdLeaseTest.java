@@ -11,15 +11,15 @@ import io.quorumlab.etcd.store.Command.Grant;
 import io.quorumlab.etcd.store.Command.Renew;
 import io.quorumlab.etcd.store.CoordinationStore;
 import io.quorumlab.etcd.store.Result;
-import io.quorumlab.internal.cluster.ActorApplication;
-import io.quorumlab.internal.cluster.Actors;
-import io.quorumlab.internal.cluster.Scene;
-import io.quorumlab.internal.cluster.TrialPlan;
-import io.quorumlab.internal.cluster.TrialResult;
-import io.quorumlab.internal.etcd.handover.ElectionApplication;
+import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.handover.ElectionApplication;
 import io.quorumlab.internal.sim.Simulator;
-import io.quorumlab.internal.spec.file.Catalog;
 import io.quorumlab.internal.spec.file.SpecReader;
+import io.quorumlab.internal.trial.TrialPlan;
+import io.quorumlab.internal.trial.TrialResult;
+import io.quorumlab.internal.trial.run.ActorApplication;
+import io.quorumlab.internal.trial.run.ActorContext;
+import io.quorumlab.internal.trial.run.Actors;
 import io.quorumlab.spi.Protocol;
 import io.quorumlab.spi.Rng;
 import io.quorumlab.spi.Workload;
@@ -117,18 +117,18 @@ class EtcdLeaseTest {
         }
 
         @Override
-        public Actors cast(Scene scene) {
+        public Actors cast(ActorContext scene) {
             Actors real = store.cast(scene);
             return new Actors() {
                 @Override
-                public Sidecar attach(StateMachine machine, Scheduler clock, Scene.Connection cluster) {
+                public Sidecar attach(StateMachine machine, Scheduler clock, ActorContext.Connection cluster) {
                     noteEndings((CoordinationStore) machine, scene.scheduler());
                     return real.attach(machine, clock, cluster);
                 }
 
                 @Override
                 public void start() {
-                    Scene.Connection cluster = scene.connect();
+                    ActorContext.Connection cluster = scene.connect();
                     for (long lease = 1; lease <= 50; lease++) {
                         Bytes grant = new Grant(lease, TTL_NANOS / 1_000_000).encode();
                         scene.scheduler()
@@ -141,7 +141,7 @@ class EtcdLeaseTest {
             };
         }
 
-        private void ask(Scene scene, Scene.Connection cluster, Bytes command) {
+        private void ask(ActorContext scene, ActorContext.Connection cluster, Bytes command) {
             long sentAt = scene.scheduler().now();
             cluster.submit(command, 0, outcome -> {
                 if (Result.decode(((Outcome.Done) outcome).result()) instanceof Result.Leased leased) {

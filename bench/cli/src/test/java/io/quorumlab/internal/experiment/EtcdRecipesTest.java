@@ -3,13 +3,13 @@ package io.quorumlab.internal.experiment;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.quorumlab.internal.cluster.Metric;
-import io.quorumlab.internal.cluster.TrialResult;
+import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.Setting;
 import io.quorumlab.internal.sim.Simulator;
-import io.quorumlab.internal.spec.file.Catalog;
-import io.quorumlab.internal.spec.file.Setting;
 import io.quorumlab.internal.spec.file.SpecReader;
 import io.quorumlab.internal.spec.file.SpecWriter;
+import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.TrialResult;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

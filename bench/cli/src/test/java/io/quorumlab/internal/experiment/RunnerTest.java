@@ -4,16 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.quorumlab.internal.check.Violation;
-import io.quorumlab.internal.cluster.TrialPlan;
-import io.quorumlab.internal.cluster.TrialResult;
-import io.quorumlab.internal.cluster.TrialRuntime;
+import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.Documents;
+import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.config.Setting;
 import io.quorumlab.internal.sim.Simulator;
 import io.quorumlab.internal.spec.TrialSpec;
-import io.quorumlab.internal.spec.file.Catalog;
-import io.quorumlab.internal.spec.file.Documents;
-import io.quorumlab.internal.spec.file.Place;
-import io.quorumlab.internal.spec.file.Setting;
 import io.quorumlab.internal.stats.Results;
+import io.quorumlab.internal.trial.TrialPlan;
+import io.quorumlab.internal.trial.TrialResult;
+import io.quorumlab.internal.trial.run.TrialRuntime;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -147,7 +147,7 @@ class RunnerTest {
     private static Experiment read(String text, String... settings) {
         return new ExperimentReader(Catalog.discover(RunnerTest.class.getClassLoader()))
                 .read(
-                        new Source("small", Documents.parse(text, Place.of("small"))),
+                        new ExperimentSource("small", Documents.parse(text, Place.of("small"))),
                         Arrays.stream(settings).map(Setting::parse).toList(),
                         "");
     }

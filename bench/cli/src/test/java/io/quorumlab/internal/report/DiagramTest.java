@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.quorumlab.api.Bytes;
 import io.quorumlab.internal.check.Violation;
-import io.quorumlab.internal.cluster.TraceEvent;
 import io.quorumlab.internal.report.Diagram.Held;
 import io.quorumlab.internal.report.Diagram.Standing;
 import io.quorumlab.internal.storage.LogOp;
+import io.quorumlab.internal.trial.TraceEvent;
 import io.quorumlab.spi.Entry;
 import java.util.Arrays;
 import java.util.List;

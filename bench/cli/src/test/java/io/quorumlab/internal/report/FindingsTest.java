@@ -5,10 +5,10 @@ import static io.quorumlab.internal.stats.Fixtures.results;
 import static io.quorumlab.internal.stats.Fixtures.trial;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.quorumlab.internal.cluster.Metric;
-import io.quorumlab.internal.cluster.TrialResult;
 import io.quorumlab.internal.report.Table.Cell;
 import io.quorumlab.internal.report.Table.Column;
+import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.TrialResult;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;

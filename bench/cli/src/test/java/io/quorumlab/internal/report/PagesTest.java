@@ -5,18 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.internal.check.Violation;
 import io.quorumlab.internal.cli.Main;
-import io.quorumlab.internal.cluster.Metric;
-import io.quorumlab.internal.cluster.Samples;
-import io.quorumlab.internal.cluster.Timeline;
-import io.quorumlab.internal.cluster.TraceEvent;
-import io.quorumlab.internal.cluster.TrialResult;
 import io.quorumlab.internal.spec.TrialSpec;
-import io.quorumlab.internal.stats.Digest;
 import io.quorumlab.internal.stats.Fixtures;
 import io.quorumlab.internal.stats.Recorder;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.RowKey;
+import io.quorumlab.internal.stats.TrialSummary;
 import io.quorumlab.internal.storage.LogOp;
+import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Samples;
+import io.quorumlab.internal.trial.Timeline;
+import io.quorumlab.internal.trial.TraceEvent;
+import io.quorumlab.internal.trial.TrialResult;
 import io.quorumlab.spi.Entry;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -206,7 +206,7 @@ class PagesTest {
                 Recorder.Tally tally = recorder.row(
                         key, Fixtures.anyProtocol(), TrialSpec.builder().build(), true, 3);
                 for (int trial = 0; trial < 3; trial++) {
-                    tally.add(Digest.of(trial, trial, everyMetric(trial)));
+                    tally.add(TrialSummary.of(trial, trial, everyMetric(trial)));
                 }
             }
         }

@@ -2,11 +2,11 @@ package io.quorumlab.internal.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.quorumlab.internal.cluster.Metric;
-import io.quorumlab.internal.cluster.TrialPlan;
-import io.quorumlab.internal.cluster.TrialResult;
-import io.quorumlab.internal.spec.file.Catalog;
+import io.quorumlab.internal.config.Catalog;
 import io.quorumlab.internal.spec.file.SpecReader;
+import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.TrialPlan;
+import io.quorumlab.internal.trial.TrialResult;
 import io.quorumlab.spi.Protocol;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -2,14 +2,14 @@ package io.quorumlab.internal.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.quorumlab.internal.cluster.Trial;
-import io.quorumlab.internal.cluster.TrialPlan;
-import io.quorumlab.internal.cluster.TrialResult;
+import io.quorumlab.internal.config.Catalog;
 import io.quorumlab.internal.node.EventReader;
 import io.quorumlab.internal.node.EventWriter;
 import io.quorumlab.internal.node.NodeObserver;
-import io.quorumlab.internal.spec.file.Catalog;
 import io.quorumlab.internal.spec.file.SpecReader;
+import io.quorumlab.internal.trial.TrialPlan;
+import io.quorumlab.internal.trial.TrialResult;
+import io.quorumlab.internal.trial.run.Trial;
 import io.quorumlab.spi.Protocol;
 import io.quorumlab.spi.Rng;
 import java.util.List;

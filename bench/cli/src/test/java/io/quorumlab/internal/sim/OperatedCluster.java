@@ -8,12 +8,12 @@ import io.quorumlab.api.NodeStatus;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.Outcome;
 import io.quorumlab.internal.client.Client;
-import io.quorumlab.internal.cluster.Boot;
-import io.quorumlab.internal.cluster.TrialPlan;
 import io.quorumlab.internal.host.Folder;
 import io.quorumlab.internal.node.NodeObserver;
-import io.quorumlab.internal.node.Server;
+import io.quorumlab.internal.node.NodeServer;
 import io.quorumlab.internal.spec.file.SpecReader;
+import io.quorumlab.internal.trial.Boot;
+import io.quorumlab.internal.trial.TrialPlan;
 import io.quorumlab.kv.KvCommand;
 import io.quorumlab.spi.Protocol;
 import io.quorumlab.spi.Rng;
@@ -97,7 +97,7 @@ final class OperatedCluster {
         machines.run();
     }
 
-    Server server(int node) {
+    NodeServer server(int node) {
         return Objects.requireNonNull(machines.process(node)).server();
     }
 

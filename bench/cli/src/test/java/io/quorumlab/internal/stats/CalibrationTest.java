@@ -56,7 +56,8 @@ class CalibrationTest {
     void aProtocolBeatsItselfOneTimeInTwenty(int trials, int operations) {
         long wins = IntStream.range(0, 4000)
                 .mapToObj(repeat -> luck(trials))
-                .filter(luck -> Difference.ofMeans(row(luck, operations, 1), row(luck, operations, 1), Interval.ALPHA)
+                .filter(luck -> Difference.ofMeans(
+                                row(luck, operations, 1), row(luck, operations, 1), ConfidenceInterval.ALPHA)
                         .orElseThrow()
                         .isMeasurable())
                 .count();
@@ -84,9 +85,9 @@ class CalibrationTest {
     void pairingFindsADifferenceThatSeparateRunsWouldMiss() {
         double[] luck = luck(100);
         Measured base = row(luck, 10, 1);
-        Difference paired =
-                Difference.ofMeans(row(luck, 10, 1.04), base, Interval.ALPHA).orElseThrow();
-        Difference unpaired = Difference.ofMeans(row(luck(100), 10, 1.04), base, Interval.ALPHA)
+        Difference paired = Difference.ofMeans(row(luck, 10, 1.04), base, ConfidenceInterval.ALPHA)
+                .orElseThrow();
+        Difference unpaired = Difference.ofMeans(row(luck(100), 10, 1.04), base, ConfidenceInterval.ALPHA)
                 .orElseThrow();
 
         assertThat(paired.isMeasurable()).isTrue();
@@ -102,7 +103,7 @@ class CalibrationTest {
         for (int repeat = 0; repeat < 400; repeat++) {
             Measured measured = measured(trials, unused -> trial(random.nextGaussian(), operations));
             truth.forEach((statistic, value) -> {
-                Interval interval = measured.interval(statistic);
+                ConfidenceInterval interval = measured.interval(statistic);
                 misses.merge(statistic, interval.low() <= value && value <= interval.high() ? 0 : 1, Integer::sum);
             });
         }

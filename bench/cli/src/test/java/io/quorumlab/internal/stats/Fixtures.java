@@ -1,11 +1,11 @@
 package io.quorumlab.internal.stats;
 
 import io.quorumlab.internal.check.Violation;
-import io.quorumlab.internal.cluster.Metric;
-import io.quorumlab.internal.cluster.Samples;
-import io.quorumlab.internal.cluster.Timeline;
-import io.quorumlab.internal.cluster.TrialResult;
 import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Samples;
+import io.quorumlab.internal.trial.Timeline;
+import io.quorumlab.internal.trial.TrialResult;
 import io.quorumlab.spi.Protocol;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -71,7 +71,7 @@ public final class Fixtures {
                 Recorder.Tally tally =
                         recorder.row(key, anyProtocol(), TrialSpec.builder().build(), true, trials);
                 for (int trial = 0; trial < trials; trial++) {
-                    tally.add(Digest.of(trial, trial, row.apply(trial)));
+                    tally.add(TrialSummary.of(trial, trial, row.apply(trial)));
                 }
             }
             Results real = recorder.finish("run e", 1, 1, Map.of());

@@ -66,14 +66,15 @@ class PoolTest {
     void oneTrialHasNoIntervalHoweverManyOperationsItHad() {
         Measured measured = measured(1, trial -> new Random(1).doubles(1000).toArray());
 
-        assertThat(measured.detail().ci95().values()).containsOnly(Interval.UNBOUNDED);
+        assertThat(measured.detail().ci95().values()).containsOnly(ConfidenceInterval.UNBOUNDED);
     }
 
     @Test
     void theIntervalOfAMeanIsStudentsForFewTrials() {
         // Mean 3, standard error sqrt(2.5 / 5), and t = 2.77645 for four degrees of freedom.
-        Interval interval = measured(5, trial -> new double[] {trial + 1}).interval(Statistic.MEAN);
+        ConfidenceInterval interval =
+                measured(5, trial -> new double[] {trial + 1}).interval(Statistic.MEAN);
 
-        assertThat(interval).isEqualTo(new Interval(1.03675, 4.96325));
+        assertThat(interval).isEqualTo(new ConfidenceInterval(1.03675, 4.96325));
     }
 }

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.quorumlab.internal.check.Violation;
-import io.quorumlab.internal.cluster.Metric;
-import io.quorumlab.internal.cluster.TrialResult;
 import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.TrialResult;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -36,10 +36,11 @@ class RecorderTest {
     @Test
     void aDigestIsSmallAndSurvivesItsJournal() throws IOException {
         double[] values = new Random(1).doubles(100_000, 5, 30).toArray();
-        Digest digest = Digest.of(7, -1, trial(Metric.CLIENT_MS, new Violation("agreement", 5, "two\nlines"), values));
+        TrialSummary digest =
+                TrialSummary.of(7, -1, trial(Metric.CLIENT_MS, new Violation("agreement", 5, "two\nlines"), values));
 
         assertThat(digest.toJson()).hasSizeLessThan(8_000).doesNotContain("\n");
-        assertThat(Digest.fromJson(digest.toJson())).isEqualTo(digest);
+        assertThat(TrialSummary.fromJson(digest.toJson())).isEqualTo(digest);
     }
 
     @Test
@@ -66,7 +67,8 @@ class RecorderTest {
 
     @Test
     void eachTrialIsALineAsSoonAsItIsAdded() throws IOException {
-        row(new Recorder(csv), "=1+1, \"x\"", 2).add(Digest.of(0, 42, trial(Metric.ELECTION_MS, null, 1, 2, NEVER)));
+        row(new Recorder(csv), "=1+1, \"x\"", 2)
+                .add(TrialSummary.of(0, 42, trial(Metric.ELECTION_MS, null, 1, 2, NEVER)));
 
         List<String> lines = csv.toString().lines().toList();
         assertThat(lines).hasSize(2);
@@ -80,7 +82,7 @@ class RecorderTest {
     void aShortRowMakesTheRunIncompleteAndATrialCannotCountTwice() throws IOException {
         Recorder recorder = new Recorder(csv);
         Recorder.Tally tally = row(recorder, "e", 2);
-        Digest first = Digest.of(0, 0, trial(Metric.GAP_MS, null, 1));
+        TrialSummary first = TrialSummary.of(0, 0, trial(Metric.GAP_MS, null, 1));
         tally.add(first);
 
         assertThatIllegalStateException().isThrownBy(() -> tally.add(first));

@@ -6,7 +6,7 @@ import static io.quorumlab.internal.stats.Fixtures.trial;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorumlab.internal.check.Violation;
-import io.quorumlab.internal.cluster.Metric;
+import io.quorumlab.internal.trial.Metric;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;

@@ -2,15 +2,15 @@ package io.quorumlab.internal.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.Documents;
+import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.config.Setting;
 import io.quorumlab.internal.experiment.BuiltIns;
 import io.quorumlab.internal.experiment.Cell;
 import io.quorumlab.internal.experiment.ExperimentReader;
-import io.quorumlab.internal.hunt.FailureFile;
-import io.quorumlab.internal.spec.file.Catalog;
-import io.quorumlab.internal.spec.file.Documents;
-import io.quorumlab.internal.spec.file.Place;
-import io.quorumlab.internal.spec.file.Setting;
-import io.quorumlab.internal.stats.Digest;
+import io.quorumlab.internal.search.FailureFile;
+import io.quorumlab.internal.stats.TrialSummary;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,23 +37,24 @@ class JobTest {
     void aRenumberedTrialIsTheSameOnAWorker() {
         List<Cell> cells = cells("atlas");
         Cell cell = cells.get(cells.size() / 2);
-        String reply = worker.reply(Wire.write(new Job.OfCell(Job.write(cell.template()), true, 1, false)));
+        String reply = worker.reply(JobCodec.write(new Job.OfCell(Job.write(cell.template()), true, 1, false)));
 
-        Digest local = Digest.of(1, cell.plan(1).seed(), cell.runtime().run(cell.plan(1)));
-        assertThat(Wire.read(reply, Reply.class)).isEqualTo(new Reply.OfCell(local.toJson(), null));
+        TrialSummary local =
+                TrialSummary.of(1, cell.plan(1).seed(), cell.runtime().run(cell.plan(1)));
+        assertThat(JobCodec.read(reply, JobReply.class)).isEqualTo(new JobReply.OfCell(local.toJson(), null));
     }
 
     @Test
     void aHuntThatWouldDrawOtherTrialsOnAWorkerFails() {
         Job.Space space = new Job.Space(CATALOG.protocols().get(0).name(), List.of("nodes=1"), "another sample");
 
-        assertThat(worker.reply(Wire.write(new Job.OfHunt(space, 1)))).contains("failed", "differs on this worker");
+        assertThat(worker.reply(JobCodec.write(new Job.OfHunt(space, 1)))).contains("failed", "differs on this worker");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "null", "{", "{\"job\": \"java.lang.ProcessBuilder\"}", "{\"job\": \"run\"}"})
     void whatIsNoJobGetsAFailureForAReply(String text) {
-        assertThat(Wire.read(worker.reply(text), Reply.class)).isInstanceOf(Reply.Failed.class);
+        assertThat(JobCodec.read(worker.reply(text), JobReply.class)).isInstanceOf(JobReply.Failed.class);
     }
 
     private static List<Cell> cells(String name) {

@@ -30,9 +30,9 @@ final class Dispatcher {
     /** Oldest first, since results are taken in order and all wait for a job that has to run again. */
     private final Queue<Job> waiting = new PriorityQueue<>(Comparator.comparingLong(Job::number));
 
-    private final Map<Peer, Set<Attempt>> live = new HashMap<>();
-    private final Queue<Peer> freeSlots = new ArrayDeque<>();
-    private final Set<Peer> mourned = new HashSet<>();
+    private final Map<WorkerInfo, Set<Attempt>> live = new HashMap<>();
+    private final Queue<WorkerInfo> freeSlots = new ArrayDeque<>();
+    private final Set<WorkerInfo> mourned = new HashSet<>();
     private long jobs;
     private @Nullable UncheckedIOException end;
 
@@ -40,15 +40,15 @@ final class Dispatcher {
 
     /** A job that was sent to a worker. */
     static final class Attempt {
-        private final Peer peer;
+        private final WorkerInfo peer;
         private final Job job;
 
-        private Attempt(Peer peer, Job job) {
+        private Attempt(WorkerInfo peer, Job job) {
             this.peer = peer;
             this.job = job;
         }
 
-        Peer peer() {
+        WorkerInfo peer() {
             return peer;
         }
 
@@ -69,17 +69,17 @@ final class Dispatcher {
     }
 
     /** These are the workers now. One that failed and is still among them gets another chance. */
-    void onRollCall(List<Peer> present) {
-        Set<Peer> gone = new HashSet<>(live.keySet());
+    void onRollCall(List<WorkerInfo> present) {
+        Set<WorkerInfo> gone = new HashSet<>(live.keySet());
         present.forEach(gone::remove);
         gone.forEach(this::drop);
-        List<Peer> fresh =
+        List<WorkerInfo> fresh =
                 present.stream().filter(peer -> !live.containsKey(peer)).toList();
         fresh.forEach(peer -> live.put(peer, new HashSet<>()));
         // In turns, so that a few jobs are spread over all.
-        int most = fresh.stream().mapToInt(Peer::threads).max().orElse(0) * SLOTS_PER_THREAD;
+        int most = fresh.stream().mapToInt(WorkerInfo::threads).max().orElse(0) * SLOTS_PER_THREAD;
         for (int slot = 0; slot < most; slot++) {
-            for (Peer peer : fresh) {
+            for (WorkerInfo peer : fresh) {
                 if (slot < peer.threads() * SLOTS_PER_THREAD) {
                     freeSlots.add(peer);
                 }
@@ -115,7 +115,7 @@ final class Dispatcher {
         dispatch();
     }
 
-    private void drop(Peer peer) {
+    private void drop(WorkerInfo peer) {
         live.getOrDefault(peer, Set.of()).forEach(attempt -> waiting.add(attempt.job));
         live.remove(peer);
         freeSlots.removeIf(peer::equals);

@@ -25,11 +25,11 @@ public final class HazelcastGrid implements Grid {
     @Override
     public Seat serve(Endpoint listen, List<Endpoint> join, Build build, int threads, UnaryOperator<String> work)
             throws IOException {
-        return MemberSeat.take(listen, join, build, threads, work, patience);
+        return WorkerMember.take(listen, join, build, threads, work, patience);
     }
 
     @Override
     public Session connect(List<Endpoint> workers, Build build, Consumer<String> notes) throws IOException {
-        return ClientSession.open(workers, build, notes, patience);
+        return GridSession.open(workers, build, notes, patience);
     }
 }

@@ -22,8 +22,8 @@ class DispatcherTest {
     private final List<Dispatcher.Attempt> sent = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
     private final Dispatcher dispatcher = new Dispatcher(sent::add, notes::add);
-    private final Peer small = peer(1, 1);
-    private final Peer large = peer(2, 3);
+    private final WorkerInfo small = peer(1, 1);
+    private final WorkerInfo large = peer(2, 3);
 
     @Test
     void aWorkerHoldsJobsInProportionToItsThreadsAndAReplyBringsItTheNext() {
@@ -73,7 +73,7 @@ class DispatcherTest {
     @Property(tries = 200, seed = "1")
     void whateverWorkersDoEachJobEndsWithItsOwnReply(@ForAll long seed) {
         Random random = new Random(seed);
-        List<Peer> all = List.of(small, large, peer(3, 2));
+        List<WorkerInfo> all = List.of(small, large, peer(3, 2));
         List<Dispatcher.Attempt> open = new ArrayList<>();
         Dispatcher tried = new Dispatcher(open::add, note -> {});
         List<CompletableFuture<Grid.Answer>> answers = submit(tried, 60);
@@ -113,8 +113,8 @@ class DispatcherTest {
                 .toList();
     }
 
-    private static Peer peer(int port, int threads) {
-        return new Peer(
+    private static WorkerInfo peer(int port, int threads) {
+        return new WorkerInfo(
                 new UUID(0, port),
                 new Endpoint(InetAddress.getLoopbackAddress(), port),
                 new Build("", "", ""),

@@ -162,8 +162,8 @@ class HazelcastGridTest {
 
     /** One that makes no check of its own as it joins. */
     private static Endpoint member(Config config, Build build) {
-        config.setMemberAttributeConfig(Peer.attributes(build, 1));
-        return Peer.of(Hazelcast.newHazelcastInstance(config).getCluster().getLocalMember())
+        config.setMemberAttributeConfig(WorkerInfo.attributes(build, 1));
+        return WorkerInfo.of(Hazelcast.newHazelcastInstance(config).getCluster().getLocalMember())
                 .endpoint();
     }
 

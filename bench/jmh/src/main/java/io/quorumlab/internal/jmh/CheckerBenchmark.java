@@ -1,13 +1,13 @@
 package io.quorumlab.internal.jmh;
 
-import io.quorumlab.internal.cluster.TrialPlan;
-import io.quorumlab.internal.history.Budget;
-import io.quorumlab.internal.history.History;
-import io.quorumlab.internal.history.Linearizability;
-import io.quorumlab.internal.history.Verdict;
+import io.quorumlab.internal.linearizability.Budget;
+import io.quorumlab.internal.linearizability.History;
+import io.quorumlab.internal.linearizability.Linearizability;
+import io.quorumlab.internal.linearizability.Verdict;
 import io.quorumlab.internal.sim.Simulator;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.file.SpecReader;
+import io.quorumlab.internal.trial.TrialPlan;
 import io.quorumlab.spi.Protocol;
 import java.util.Objects;
 import java.util.ServiceLoader;

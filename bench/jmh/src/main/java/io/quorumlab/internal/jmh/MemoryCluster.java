@@ -13,7 +13,7 @@ import io.quorumlab.internal.host.Host;
 import io.quorumlab.internal.node.Node;
 import io.quorumlab.internal.node.NodeConfig;
 import io.quorumlab.internal.node.NodeObserver;
-import io.quorumlab.internal.node.Server;
+import io.quorumlab.internal.node.NodeServer;
 import io.quorumlab.internal.sim.EventQueue;
 import io.quorumlab.internal.sim.SimDisk;
 import io.quorumlab.kv.KvStore;
@@ -144,7 +144,7 @@ final class MemoryCluster {
         private final NodeConfig config;
         private final SimDisk platter = new SimDisk(events, 0, new Rng(0));
         private Disk disk = platter.attach(this::input);
-        private @Nullable Server node;
+        private @Nullable NodeServer node;
         private boolean isTurnOpen;
         private long wakeAt = Long.MAX_VALUE;
 
@@ -152,7 +152,7 @@ final class MemoryCluster {
             this.config = config;
         }
 
-        Server node() {
+        NodeServer node() {
             return Objects.requireNonNull(node);
         }
 

@@ -1,10 +1,10 @@
 package io.quorumlab.internal.jmh;
 
-import io.quorumlab.internal.cluster.TrialPlan;
-import io.quorumlab.internal.cluster.TrialResult;
 import io.quorumlab.internal.sim.Simulator;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.file.SpecReader;
+import io.quorumlab.internal.trial.TrialPlan;
+import io.quorumlab.internal.trial.TrialResult;
 import io.quorumlab.spi.Protocol;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;

@@ -121,7 +121,7 @@ public final class Client implements ClientLinks.Inbox {
         ClientSession owner = session();
         ClientSession.Write write = owner.newWrite(command);
         long id = nextId++;
-        Call call = new Call(id, () -> write.request(id), giveUpAt, outcome -> {
+        ClientCall call = new ClientCall(id, () -> write.request(id), giveUpAt, outcome -> {
             write.finish();
             callback.accept(outcome);
         });
@@ -163,7 +163,7 @@ public final class Client implements ClientLinks.Inbox {
     }
 
     private static void ask(Route route, Request request, long giveUpAt, Consumer<Outcome> callback) {
-        route.add(new Call(request.id(), () -> request, giveUpAt, callback));
+        route.add(new ClientCall(request.id(), () -> request, giveUpAt, callback));
     }
 
     private Route toReader(int node) {

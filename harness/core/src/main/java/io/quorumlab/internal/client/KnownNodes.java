@@ -29,7 +29,7 @@ final class KnownNodes {
         return next == Nodes.NONE ? Nodes.first(nodes) : next;
     }
 
-    void send(int node, Call call, Request request) {
+    void send(int node, ClientCall call, Request request) {
         call.doubts++;
         links.send(node, request);
     }

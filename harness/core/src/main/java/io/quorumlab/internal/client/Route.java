@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Calls that go to the same node, and the choice of that node. A call is sent again only on evidence: it was turned
  * away, later calls overtook it, or another node has taken over. A node that is merely slow still has it, and a copy
- * would only add to its queue. Silence starts a {@link Search} instead.
+ * would only add to its queue. Silence starts a {@link LeaderSearch} instead.
  *
  * <p>Sending a call that was held draws on a retry budget, which only successes refill. So retries can't multiply a
  * load that the cluster is failing to serve.
@@ -43,16 +43,16 @@ final class Route {
     private final long retryAfterNanos;
 
     /** Those that wait for the target's answer, in order of their last sending. */
-    private final LinkedHashMap<Long, Call> sent = new LinkedHashMap<>();
+    private final LinkedHashMap<Long, ClientCall> sent = new LinkedHashMap<>();
 
     /** Those that wait to be sent, oldest first. */
-    private final TreeMap<Long, Call> held = new TreeMap<>();
+    private final TreeMap<Long, ClientCall> held = new TreeMap<>();
 
     private int target;
     private long movedAt;
     private int hops;
     private int budget = BUDGET;
-    private @Nullable Search search;
+    private @Nullable LeaderSearch search;
     private long holdsFrom = NEVER;
 
     /** Since when calls have waited with no success. */
@@ -99,7 +99,7 @@ final class Route {
         }
     }
 
-    void add(Call call) {
+    void add(ClientCall call) {
         long now = scheduler.now();
         quietSince = isIdle() ? now : quietSince;
         giveUpAt = Math.min(giveUpAt, call.giveUpAt);
@@ -113,7 +113,7 @@ final class Route {
 
     /** Returns whether the reply was for a call of this route. */
     boolean onReply(int node, Reply reply) {
-        Call call = sent.get(reply.id());
+        ClientCall call = sent.get(reply.id());
         call = call == null ? held.get(reply.id()) : call;
         if (call == null) {
             return false;
@@ -151,7 +151,7 @@ final class Route {
         }
     }
 
-    private void onSuccess(int node, Call call) {
+    private void onSuccess(int node, ClientCall call) {
         remove(call);
         budget = Math.min(BUDGET, budget + EARNED_BY_SUCCESS);
         hops = 0;
@@ -166,7 +166,7 @@ final class Route {
     }
 
     /** {@code hint} is the node itself if that is only busy. */
-    private void onTurnedAway(int node, Call call, int hint) {
+    private void onTurnedAway(int node, ClientCall call, int hint) {
         boolean namesAnother = hint != Nodes.NONE && hint != node;
         if (namesAnother) {
             nodes.add(hint);
@@ -203,7 +203,7 @@ final class Route {
         long now = scheduler.now();
         holdsFrom = Math.min(holdsFrom, now + patienceNanos);
         if (search == null) {
-            search = new Search(nodes, random, retryAfterNanos, target, latencyNanos, now);
+            search = new LeaderSearch(nodes, random, retryAfterNanos, target, latencyNanos, now);
         }
     }
 
@@ -219,7 +219,7 @@ final class Route {
         }
     }
 
-    private void send(Call call, long now) {
+    private void send(ClientCall call, long now) {
         call.sendings++;
         call.sentAt = now;
         call.order = ++lastOrder;
@@ -227,7 +227,7 @@ final class Route {
         nodes.send(target, call, call.request.get());
     }
 
-    private void remove(Call call) {
+    private void remove(ClientCall call) {
         if (sent.remove(call.id) == null) {
             held.remove(call.id);
         }
@@ -264,7 +264,7 @@ final class Route {
 
     /** Looks at every call, and so no more often than once in a retry time. */
     private void giveUp(long now) {
-        List<Call> late = calls().filter(call -> call.giveUpAt <= now).toList();
+        List<ClientCall> late = calls().filter(call -> call.giveUpAt <= now).toList();
         late.forEach(this::remove);
         long next = calls().mapToLong(call -> call.giveUpAt).min().orElse(NEVER);
         giveUpAt = Math.max(next, now + retryAfterNanos);
@@ -276,8 +276,8 @@ final class Route {
         if (now - lookedAt < retryAfterNanos / 2) {
             return;
         }
-        List<Call> lost = new ArrayList<>();
-        for (Call call : sent.values()) {
+        List<ClientCall> lost = new ArrayList<>();
+        for (ClientCall call : sent.values()) {
             if (call.order >= overtakingOrder) {
                 break;
             }
@@ -292,8 +292,8 @@ final class Route {
     }
 
     /** The oldest, since a session admits no write that is too far ahead of it, unless it will be given up unanswered. */
-    private Call probe(long now) {
-        Predicate<Call> lasts = call -> call.giveUpAt - now > PATIENCE * retryAfterNanos;
+    private ClientCall probe(long now) {
+        Predicate<ClientCall> lasts = call -> call.giveUpAt - now > PATIENCE * retryAfterNanos;
         return Stream.of(sent.values(), held.values())
                 .flatMap(calls -> calls.stream().filter(lasts).findFirst().stream())
                 .min(Comparator.comparingLong(call -> call.id))
@@ -301,7 +301,7 @@ final class Route {
                 .orElseThrow();
     }
 
-    private Stream<Call> calls() {
+    private Stream<ClientCall> calls() {
         return Stream.concat(sent.values().stream(), held.values().stream());
     }
 }

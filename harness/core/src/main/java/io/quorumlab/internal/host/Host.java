@@ -3,7 +3,7 @@ package io.quorumlab.internal.host;
 import io.quorumlab.api.Bytes;
 
 /**
- * What a node runs on, for one life of its process. The host calls its {@link Guest} from one thread, and is called
+ * What a node runs on, for one life of its process. The host calls its {@link HostListener} from one thread, and is called
  * only from within those calls.
  */
 public interface Host {

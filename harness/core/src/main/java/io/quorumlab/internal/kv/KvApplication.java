@@ -2,8 +2,6 @@ package io.quorumlab.internal.kv;
 
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.StateMachine;
-import io.quorumlab.internal.history.Operation;
-import io.quorumlab.internal.spec.WorkloadSpec;
 import io.quorumlab.kv.KvCommand;
 import io.quorumlab.kv.KvStore;
 import io.quorumlab.spi.Application;
@@ -18,9 +16,11 @@ import java.util.function.Supplier;
 
 /** The key-value store under a {@link Workload}'s mix. No value is written twice, so a read names the write it saw. */
 public final class KvApplication implements Application {
+    public static final String NAME = "kv";
+
     @Override
     public String name() {
-        return WorkloadSpec.KEY_VALUE;
+        return NAME;
     }
 
     @Override

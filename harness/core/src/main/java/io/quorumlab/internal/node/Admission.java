@@ -59,7 +59,7 @@ final class Admission {
         }
 
         boolean isGone() {
-            return replies instanceof Server.Caller caller && caller.isGone();
+            return replies instanceof NodeServer.Caller caller && caller.isGone();
         }
 
         void done(Bytes result) {

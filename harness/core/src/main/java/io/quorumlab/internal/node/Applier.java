@@ -160,7 +160,7 @@ final class Applier {
 
         @Override
         public void write(long sessionId, long sequence, long floor, Bytes command) {
-            Session session = sessions.use(sessionId);
+            SessionResults session = sessions.use(sessionId);
             if (session == null) {
                 observer.marked("session-expired");
                 results.expired(sessionId, sequence);

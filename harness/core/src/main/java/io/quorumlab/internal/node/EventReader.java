@@ -18,7 +18,7 @@ import java.util.List;
  * beside the node, but for the state machine and the frames received.
  */
 public final class EventReader {
-    private static final List<Event> EVENTS = List.of(Event.values());
+    private static final List<NodeEvent> EVENTS = List.of(NodeEvent.values());
 
     private final Codec<?> codec;
     private final NodeObserver observer;
@@ -46,7 +46,7 @@ public final class EventReader {
                 digest.index(), new Encoder().number(digest.checksum()).toBytes()::writeTo);
     }
 
-    private void play(Event event, Decoder in) {
+    private void play(NodeEvent event, Decoder in) {
         switch (event) {
             case BASE -> log.adopt(new Snapshot(in.number(), in.number()), history(in));
             case FOUND -> log.put(in.number(), in.entry());
@@ -79,7 +79,7 @@ public final class EventReader {
         }
     }
 
-    /** An adoption changes the copy by the {@link Event#BASE} that follows it. */
+    /** An adoption changes the copy by the {@link NodeEvent#BASE} that follows it. */
     private void write(LogOp op) {
         if (op instanceof LogOp.Put put) {
             log.put(put.index(), put.entry());

@@ -57,15 +57,15 @@ public final class EventWriter implements NodeObserver {
         for (long index = recovered.baseIndex() + 1; index <= recovered.lastIndex(); index++) {
             Entry entry = recovered.get(index);
             if (entry != null) {
-                begin(Event.FOUND).number(index).entry(entry);
+                begin(NodeEvent.FOUND).number(index).entry(entry);
             }
         }
-        begin(Event.RECOVERED).bytes(recovered.hardState());
+        begin(NodeEvent.RECOVERED).bytes(recovered.hardState());
     }
 
     @Override
     public void writing(LogOp op) {
-        LogOp.CODEC.encode(op, begin(Event.WRITING));
+        LogOp.CODEC.encode(op, begin(NodeEvent.WRITING));
         if (op instanceof LogOp.Adopt adoption) {
             writeBase();
             state = adoption.snapshot().index() > stateIndex ? null : state;
@@ -74,49 +74,49 @@ public final class EventWriter implements NodeObserver {
 
     @Override
     public void wrote(LogOp op) {
-        begin(Event.WROTE);
+        begin(NodeEvent.WROTE);
         // The disk may get it before the turn ends.
         flush();
     }
 
     @Override
     public void synced(long ops) {
-        begin(Event.SYNCED).number(ops);
+        begin(NodeEvent.SYNCED).number(ops);
     }
 
     @Override
     public void sent(int to, Object message, Bytes frame) {
         if (frame.equals(lastFrame)) {
-            begin(Event.SENT_AGAIN).node(to);
+            begin(NodeEvent.SENT_AGAIN).node(to);
         } else {
             lastFrame = frame;
-            begin(Event.SENT).node(to).bytes(frame);
+            begin(NodeEvent.SENT).node(to).bytes(frame);
         }
     }
 
     @Override
     public void campaigning(long round, String reason) {
-        begin(Event.CAMPAIGNING).number(round).text(reason);
+        begin(NodeEvent.CAMPAIGNING).number(round).text(reason);
     }
 
     @Override
     public void leading(long epoch) {
-        begin(Event.LEADING).number(epoch);
+        begin(NodeEvent.LEADING).number(epoch);
     }
 
     @Override
     public void following(int leader) {
-        begin(Event.FOLLOWING).node(leader);
+        begin(NodeEvent.FOLLOWING).node(leader);
     }
 
     @Override
     public void committed(long from, long through) {
-        begin(Event.COMMITTED).number(from).number(through);
+        begin(NodeEvent.COMMITTED).number(from).number(through);
     }
 
     @Override
     public void applied(long index, long session, long sequence, Bytes command, Bytes result) {
-        begin(Event.APPLIED).number(index).number(session).number(sequence);
+        begin(NodeEvent.APPLIED).number(index).number(session).number(sequence);
         out.bytes(command).bytes(result);
     }
 
@@ -124,56 +124,56 @@ public final class EventWriter implements NodeObserver {
     public void reached(long index, StateMachine.Capture present) {
         stateIndex = index;
         state = present;
-        begin(Event.REACHED).number(index);
+        begin(NodeEvent.REACHED).number(index);
     }
 
     @Override
     public void checkpointed(long index, StateMachine.Capture present) {
         stateIndex = index;
         state = present;
-        begin(Event.CHECKPOINTED).number(index);
+        begin(NodeEvent.CHECKPOINTED).number(index);
     }
 
     @Override
     public void proposed(Bytes batch) {
-        begin(Event.PROPOSED).bytes(batch);
+        begin(NodeEvent.PROPOSED).bytes(batch);
     }
 
     @Override
     public void writeArrived() {
-        begin(Event.WRITE_ARRIVED);
+        begin(NodeEvent.WRITE_ARRIVED);
     }
 
     @Override
     public void writeCommitted(long nanos) {
-        begin(Event.WRITE_COMMITTED).number(nanos);
+        begin(NodeEvent.WRITE_COMMITTED).number(nanos);
     }
 
     @Override
     public void readArrived() {
-        begin(Event.READ_ARRIVED);
+        begin(NodeEvent.READ_ARRIVED);
     }
 
     @Override
     public void readAnswered(long nanos) {
-        begin(Event.READ_ANSWERED).number(nanos);
+        begin(NodeEvent.READ_ANSWERED).number(nanos);
     }
 
     @Override
     public void dataLost(int node, String evidence) {
-        begin(Event.DATA_LOST).node(node).text(evidence);
+        begin(NodeEvent.DATA_LOST).node(node).text(evidence);
     }
 
     @Override
     public void marked(String name) {
-        begin(Event.MARKED).text(name);
+        begin(NodeEvent.MARKED).text(name);
     }
 
     @Override
     public void turnEnded(Replica.Status now) {
         if (out.size() > 0 || !now.equals(status)) {
             status = now;
-            begin(Event.TURN_ENDED).text(now.role()).number(now.epoch());
+            begin(NodeEvent.TURN_ENDED).text(now.role()).number(now.epoch());
             flush();
         }
     }
@@ -187,13 +187,13 @@ public final class EventWriter implements NodeObserver {
             history.add(configuration);
             index = configuration.index() - 1;
         }
-        begin(Event.BASE).number(view.baseIndex()).number(view.stampAt(view.baseIndex()));
+        begin(NodeEvent.BASE).number(view.baseIndex()).number(view.stampAt(view.baseIndex()));
         out.number(history.size());
         history.forEach(each -> out.number(each.index()).membership(each.membership()));
     }
 
     @SuppressWarnings("EnumOrdinal") // The reader runs the same jar.
-    private Encoder begin(Event event) {
+    private Encoder begin(NodeEvent event) {
         return out.tag(event.ordinal());
     }
 

@@ -7,10 +7,10 @@ import io.quorumlab.internal.client.Request;
 import java.util.function.Consumer;
 
 /** Passes every call on to another server. */
-public class ForwardingServer implements Server {
-    private final Server delegate;
+public class ForwardingServer implements NodeServer {
+    private final NodeServer delegate;
 
-    public ForwardingServer(Server delegate) {
+    public ForwardingServer(NodeServer delegate) {
         this.delegate = delegate;
     }
 

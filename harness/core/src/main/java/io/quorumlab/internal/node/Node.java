@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <M> the protocol's messages
  */
-public final class Node<M> implements Server {
+public final class Node<M> implements NodeServer {
     /** A turn that needs more passes than this is a replica talking to itself for ever. */
     private static final int MAX_PASSES = 100_000;
 
@@ -44,8 +44,8 @@ public final class Node<M> implements Server {
     private final Reads reads;
     private final Snapshots snapshots;
     private final SnapshotFetcher fetcher;
-    private final Driver<M> driver;
-    private final Requests requests;
+    private final ReplicaDriver<M> driver;
+    private final RequestRouter requests;
     private @Nullable Fetched offered;
 
     private record Fetched(Snapshot snapshot, List<Configuration> history) {}
@@ -73,7 +73,7 @@ public final class Node<M> implements Server {
             HeapBudget heap)
             throws IOException {
         Identity identity = new Identity(config.cluster(), protocol.name(), config.self());
-        Recovery recovery = new Recovery(host.disk(), identity, config, machine, heap);
+        NodeRecovery recovery = new NodeRecovery(host.disk(), identity, config, machine, heap);
         DurableLog log = new DurableLog(config.self(), recovery.memory, recovery.openLog(observer::synced), observer);
         Applier applier = new Applier(log, machine, recovery.sessions, heap, observer);
         Peers peers = new Peers(host, observer);
@@ -91,12 +91,12 @@ public final class Node<M> implements Server {
         this.codec = protocol.codec();
         this.outbox = new Outbox<>(node.config().self(), codec, node.peers(), node.log());
         this.reads = new Reads(node);
-        this.snapshots = new Snapshots(node, store, recovered, new Loans(node, this::replicatedThrough));
+        this.snapshots = new Snapshots(node, store, recovered, new SnapshotLoans(node, this::replicatedThrough));
         this.fetcher = new SnapshotFetcher(node, store, this::offer);
         Log log = new ReplicaLog(node.log().view(), node.log(), this::adopt);
         Replica<M> replica = protocol.create(new NodeContext<>(node, log, outbox, reads, fetcher, witness));
-        this.driver = new Driver<>(replica, node.log(), outbox);
-        this.requests = new Requests(node, driver, reads);
+        this.driver = new ReplicaDriver<>(replica, node.log(), outbox);
+        this.requests = new RequestRouter(node, driver, reads);
     }
 
     @Override
@@ -271,7 +271,8 @@ public final class Node<M> implements Server {
      * way. It acknowledges only what it has synced, so its leader stops sending. Without a leader it must be free to vote.
      */
     private void syncLog() {
-        boolean isFollowing = node.leader().leader() != Nodes.NONE && !node.leader().isLeading();
+        boolean isFollowing =
+                node.leader().leader() != Nodes.NONE && !node.leader().isLeading();
         boolean awaitsSnapshot = snapshots.isBusy() || fetcher.fetching().index() > 0;
         if (!(isFollowing && awaitsSnapshot && node.isLogOverBudget())) {
             node.log().flush();

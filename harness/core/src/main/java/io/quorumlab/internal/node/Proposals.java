@@ -56,7 +56,7 @@ final class Proposals implements Applier.Results {
                 waiter.refuse("a write needs a session, and a sequence number at or above its floor");
                 return;
             }
-            if (write.sequence() - write.floor() >= Session.MAX_SPAN) {
+            if (write.sequence() - write.floor() >= SessionResults.MAX_SPAN) {
                 node.observer().turnedAway();
                 waiter.reply(new Reply.Busy(write.id()));
                 return;
@@ -97,7 +97,7 @@ final class Proposals implements Applier.Results {
     }
 
     /** Proposes what is waiting, as far as the window allows. */
-    void propose(Driver<?> driver) {
+    void propose(ReplicaDriver<?> driver) {
         Settings.Window window = node.config().settings().window();
         DurableLog log = node.log();
         long bytes = log.view().payloadBytesAfter(log.commitIndex());

@@ -99,7 +99,7 @@ final class Reads {
     }
 
     /** Asks for an index for the reads of this turn. */
-    void requestIndex(Driver<?> driver) {
+    void requestIndex(ReplicaDriver<?> driver) {
         Group group = gathering;
         if (group == null) {
             return;

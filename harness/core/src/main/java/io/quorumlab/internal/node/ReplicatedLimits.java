@@ -15,7 +15,7 @@ import io.quorumlab.spi.MalformedException;
  * @param bounds those of a {@link BoundedStateMachine}, or empty
  */
 record ReplicatedLimits(int sessions, long resultBytes, Bytes bounds) {
-    /** However low the quota, one client can have {@link Session#MAX_SPAN} small writes open. */
+    /** However low the quota, one client can have {@link SessionResults#MAX_SPAN} small writes open. */
     private static final long MIN_RESULT_BYTES = 4 << 20;
 
     static ReplicatedLimits of(int sessions, long quotaBytes, StateMachine machine) {

@@ -3,13 +3,14 @@ package io.quorumlab.internal.node;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.spi.Decoder;
 import io.quorumlab.spi.Encoder;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The table of client sessions. It is replicated state: sessions open and expire through the log, never by a clock. */
 final class Sessions {
-    private final LinkedHashMap<Long, Session> byLastUse = new LinkedHashMap<>();
+    private final LinkedHashMap<Long, SessionResults> byLastUse = new LinkedHashMap<>();
     private int formatOneLimit = Integer.MAX_VALUE;
     private @Nullable ReplicatedLimits limits;
     private long lastId;
@@ -17,7 +18,7 @@ final class Sessions {
 
     // A batch is mostly runs of one client's commands, and using the same session again changes no order.
     private long lastUsedId;
-    private @Nullable Session lastUsed;
+    private @Nullable SessionResults lastUsed;
 
     /** Gives the limit for requests of format 1, which are the only ones to come before any limits in the log. */
     void assumeLimit(int sessions) {
@@ -55,7 +56,7 @@ final class Sessions {
         if (byLastUse.size() >= (limits == null ? formatOneLimit : limits.sessions())) {
             evict();
         }
-        lastUsed = new Session();
+        lastUsed = new SessionResults();
         lastUsedId = ++lastId;
         byLastUse.put(lastId, lastUsed);
         return lastId;
@@ -63,7 +64,7 @@ final class Sessions {
 
     /** Counts as a use, so call it only while applying. */
     @Nullable
-    Session use(long id) {
+    SessionResults use(long id) {
         if (id != lastUsedId) {
             lastUsed = byLastUse.remove(id);
             lastUsedId = id;
@@ -77,18 +78,18 @@ final class Sessions {
     /** The result of a write that has been applied, if it is still kept. This doesn't count as a use. */
     @Nullable
     Bytes result(long id, long sequence) {
-        Session session = id == lastUsedId ? lastUsed : byLastUse.get(id);
+        SessionResults session = id == lastUsedId ? lastUsed : byLastUse.get(id);
         return session == null ? null : session.result(sequence);
     }
 
-    void raiseFloor(Session session, long floor) {
+    void raiseFloor(SessionResults session, long floor) {
         resultBytes -= session.resultBytes();
         session.raiseFloor(floor);
         resultBytes += session.resultBytes();
     }
 
     /** Keeps a result, and evicts sessions, this one last, while all results together take too much. */
-    void remember(Session session, long sequence, Bytes result) {
+    void remember(SessionResults session, long sequence, Bytes result) {
         resultBytes -= session.resultBytes();
         session.remember(sequence, result);
         resultBytes += session.resultBytes();
@@ -121,10 +122,11 @@ final class Sessions {
         lastUsedId = 0;
         lastId = in.number();
         for (int left = in.count(); left > 0; left--) {
-            byLastUse.put(in.number(), Session.decode(in));
+            byLastUse.put(in.number(), SessionResults.decode(in));
         }
-        resultBytes =
-                byLastUse.values().stream().mapToLong(Session::resultBytes).sum();
+        resultBytes = byLastUse.values().stream()
+                .mapToLong(SessionResults::resultBytes)
+                .sum();
         limits = in.remaining() == 0 ? null : ReplicatedLimits.decode(in);
         in.expectEnd();
     }
@@ -136,7 +138,9 @@ final class Sessions {
     }
 
     private void evict() {
-        resultBytes -= byLastUse.remove(byLastUse.keySet().iterator().next()).resultBytes();
+        Iterator<SessionResults> oldestFirst = byLastUse.values().iterator();
+        resultBytes -= oldestFirst.next().resultBytes();
+        oldestFirst.remove();
         lastUsedId = 0;
         lastUsed = null;
     }

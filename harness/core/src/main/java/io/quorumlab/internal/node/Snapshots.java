@@ -18,7 +18,7 @@ final class Snapshots {
     private final SnapshotStore store;
     private final SnapshotPolicy policy;
     private final boolean isEnabled;
-    private final Loans loans;
+    private final SnapshotLoans loans;
 
     /** Those from which a chunk is being read, once for each reader. */
     private final List<Snapshot> reading = new ArrayList<>();
@@ -31,7 +31,7 @@ final class Snapshots {
     /** Older files may go once this many writes, the naming of the latest among them, are durable. */
     private long reclaimAt = Long.MAX_VALUE;
 
-    Snapshots(NodeParts node, SnapshotStore store, Snapshot recovered, Loans loans) {
+    Snapshots(NodeParts node, SnapshotStore store, Snapshot recovered, SnapshotLoans loans) {
         this.node = node;
         this.store = store;
         this.policy = node.config().snapshots();

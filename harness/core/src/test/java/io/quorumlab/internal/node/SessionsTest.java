@@ -16,7 +16,7 @@ class SessionsTest {
 
     @Test
     void aLaterRequestDoesNotHideAnEarlierOneThatWasLost() {
-        Session session = new Session();
+        SessionResults session = new SessionResults();
         session.raiseFloor(5);
         session.remember(6, RESULT);
         assertThat(session.isBelowFloor(5)).isFalse();
@@ -27,7 +27,7 @@ class SessionsTest {
     @Test
     void resultsAreKeptExactlyFromTheFloorUpThroughGrowthAndSnapshots() {
         Rng random = new Rng(1);
-        Session session = new Session();
+        SessionResults session = new SessionResults();
         TreeMap<Long, Bytes> model = new TreeMap<>();
         long floor = 0;
         for (int step = 0; step < 2000; step++) {
@@ -39,7 +39,7 @@ class SessionsTest {
             if (step % 100 == 0) {
                 Encoder out = new Encoder();
                 session.encode(out);
-                session = Session.decode(new Decoder(out.toBytes()));
+                session = SessionResults.decode(new Decoder(out.toBytes()));
             }
             long probe = floor - 10 + random.below(140);
             assertThat(session.result(probe)).isEqualTo(model.get(probe));
@@ -75,9 +75,9 @@ class SessionsTest {
     void largeResultsEvictSessionsButThoseBelowAFloorCountForNothing() {
         Sessions sessions = table(10, 2500);
         Bytes large = Bytes.wrap(new byte[1000]);
-        Session first = sessions.use(sessions.open());
+        SessionResults first = sessions.use(sessions.open());
         sessions.remember(first, 0, large);
-        Session second = sessions.use(sessions.open());
+        SessionResults second = sessions.use(sessions.open());
         for (int sequence = 0; sequence < 5; sequence++) {
             sessions.raiseFloor(second, sequence);
             sessions.remember(second, sequence, large);

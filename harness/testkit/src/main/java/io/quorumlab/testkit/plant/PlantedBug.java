@@ -3,20 +3,20 @@ package io.quorumlab.testkit.plant;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorumlab.internal.check.Violation;
-import io.quorumlab.internal.cluster.TrialPlan;
-import io.quorumlab.internal.hunt.Failure;
-import io.quorumlab.internal.hunt.FailureFile;
-import io.quorumlab.internal.hunt.Hunt;
-import io.quorumlab.internal.hunt.HuntResult;
-import io.quorumlab.internal.hunt.SearchSpace;
-import io.quorumlab.internal.hunt.Shrinker;
+import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.Documents;
+import io.quorumlab.internal.config.Place;
 import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.internal.node.ForwardingServer;
 import io.quorumlab.internal.node.Node;
+import io.quorumlab.internal.search.FailedTrial;
+import io.quorumlab.internal.search.FailureFile;
+import io.quorumlab.internal.search.Hunt;
+import io.quorumlab.internal.search.HuntResult;
+import io.quorumlab.internal.search.SearchSpace;
+import io.quorumlab.internal.search.Shrinker;
 import io.quorumlab.internal.sim.Simulator;
-import io.quorumlab.internal.spec.file.Catalog;
-import io.quorumlab.internal.spec.file.Documents;
-import io.quorumlab.internal.spec.file.Place;
+import io.quorumlab.internal.trial.TrialPlan;
 import io.quorumlab.spi.Protocol;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -115,7 +115,7 @@ public final class PlantedBug {
                         + result.findings().stream()
                                 .map(found -> found.failure().violation())
                                 .toList()));
-        Failure shrunk = Shrinker.shrink(finding.failure());
+        FailedTrial shrunk = Shrinker.shrink(finding.failure());
         String file = FailureFile.of(shrunk).text();
         assertThat(shrunk.faults()).as("faults in%n%s", file).isLessThanOrEqualTo(Shrinker.READABLE_FAULTS);
 

@@ -4,12 +4,12 @@ import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.client.Reply;
 import io.quorumlab.internal.client.Request;
 import io.quorumlab.internal.node.ForwardingServer;
-import io.quorumlab.internal.node.Server;
+import io.quorumlab.internal.node.NodeServer;
 import java.util.function.Consumer;
 
 /** A node that gives each write a sequence number that no other node would give it. */
 final class Renumbering extends ForwardingServer {
-    Renumbering(Server server) {
+    Renumbering(NodeServer server) {
         super(server);
     }
 

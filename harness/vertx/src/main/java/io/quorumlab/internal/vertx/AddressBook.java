@@ -12,7 +12,7 @@ public final class AddressBook {
     private final Map<Integer, SocketAddress> given = new ConcurrentHashMap<>();
     private final Map<Integer, SocketAddress> heard = new ConcurrentHashMap<>();
 
-    void put(int node, SocketAddress address) {
+    public void put(int node, SocketAddress address) {
         given.put(node, address);
     }
 

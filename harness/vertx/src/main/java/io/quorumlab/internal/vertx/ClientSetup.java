@@ -33,11 +33,11 @@ public record ClientSetup(
 
     /** On an event loop of its own. */
     public Future<ClusterClient> open() {
-        return Caller.future(open(Vertx.vertx(Loop.dedicated()), true).toCompletionStage());
+        return CallerContext.future(open(Vertx.vertx(Loop.dedicated()), true).toCompletionStage());
     }
 
     public Future<ClusterClient> open(Vertx vertx) {
-        return Caller.future(open(vertx, false).toCompletionStage());
+        return CallerContext.future(open(vertx, false).toCompletionStage());
     }
 
     long nodes() {

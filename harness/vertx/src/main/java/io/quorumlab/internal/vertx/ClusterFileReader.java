@@ -3,14 +3,14 @@ package io.quorumlab.internal.vertx;
 import io.netty.util.NetUtil;
 import io.quorumlab.api.Membership;
 import io.quorumlab.api.Nodes;
-import io.quorumlab.internal.spec.WorkloadSpec;
-import io.quorumlab.internal.spec.file.Catalog;
-import io.quorumlab.internal.spec.file.Documents;
-import io.quorumlab.internal.spec.file.Mapping;
-import io.quorumlab.internal.spec.file.NodeFormat;
-import io.quorumlab.internal.spec.file.Scalar;
-import io.quorumlab.internal.spec.file.Units;
-import io.quorumlab.internal.spec.file.Value;
+import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.Documents;
+import io.quorumlab.internal.config.Mapping;
+import io.quorumlab.internal.config.NodeFormat;
+import io.quorumlab.internal.config.Scalar;
+import io.quorumlab.internal.config.Units;
+import io.quorumlab.internal.config.Value;
+import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.spi.Protocol;
 import io.quorumlab.spi.Settings;
 import io.quorumlab.vertx.ClusterFile;
@@ -68,8 +68,7 @@ public final class ClusterFileReader {
                 "snapshot",
                 "limits");
         Protocol<?> protocol = catalog.protocol(document.require("protocol"));
-        Value application =
-                document.find("application").orElse(new Scalar(WorkloadSpec.DEFAULT.application(), document.place()));
+        Value application = document.find("application").orElse(new Scalar(KvApplication.NAME, document.place()));
         Path tls = document.find("tls").map(ClusterFileReader::tlsFolder).orElse(null);
         boolean allowPlaintext = document.get("allow-plaintext", Units::flag, false);
         List<ClusterFile.Node> nodes =

@@ -14,9 +14,9 @@ import java.util.Objects;
 import javax.net.ssl.SSLException;
 
 /** Frames over one socket, each after its length in four bytes. Used on the socket's event loop only. */
-final class Connection {
+public final class Connection {
     /** The longest frame between two nodes. */
-    static final int MAX_FRAME_BYTES = 32 << 20;
+    public static final int MAX_FRAME_BYTES = 32 << 20;
 
     /** With more than this unsent, the next frame breaks the connection. */
     static final int MAX_BACKLOG_BYTES = 32 << 20;
@@ -43,7 +43,7 @@ final class Connection {
     private byte[] frame = NO_FRAME;
     private int filled;
 
-    interface Listener {
+    public interface Listener {
         Listener NONE = new Listener() {
             @Override
             public void onFrame(Bytes frame) {}
@@ -62,7 +62,7 @@ final class Connection {
         void onBroken(String reason);
     }
 
-    Connection(NetSocket socket) {
+    public Connection(NetSocket socket) {
         this.socket = socket;
         socket.handler(this::read);
         socket.exceptionHandler(e -> fail(describe(e)));
@@ -86,13 +86,13 @@ final class Connection {
     }
 
     /** Hands what comes next to {@code newListener}. A frame longer than {@code maxFrameBytes} breaks the connection. */
-    void listen(int maxFrameBytes, Listener newListener) {
+    public void listen(int maxFrameBytes, Listener newListener) {
         frameLimit = maxFrameBytes;
         listener = newListener;
     }
 
     /** Queues a frame until the next {@link #flush}. It never calls the listener. */
-    void send(Bytes bytes) {
+    public void send(Bytes bytes) {
         overflowed |= backlogBytes > MAX_BACKLOG_BYTES || bytes.length() > MAX_FRAME_BYTES;
         if (!overflowed && !closed) {
             unflushed.add(bytes);
@@ -102,7 +102,7 @@ final class Connection {
     }
 
     /** Sends the queued frames in one write, or breaks the connection if they have overflowed. */
-    void flush() {
+    public void flush() {
         if (overflowed) {
             fail("more than " + (MAX_BACKLOG_BYTES >> 20) + " MiB was waiting to be sent");
         } else if (!unflushed.isEmpty()) {
@@ -118,7 +118,7 @@ final class Connection {
     }
 
     /** Sends a range of a frame's bytes at once. No other frame may be sent between its first range and its last. */
-    void sendPart(Bytes whole, int from, int to) {
+    public void sendPart(Bytes whole, int from, int to) {
         overflowed |= backlogBytes > MAX_BACKLOG_BYTES;
         flush();
         if (!closed) {
@@ -130,7 +130,7 @@ final class Connection {
         }
     }
 
-    void sendNow(Bytes bytes) {
+    public void sendNow(Bytes bytes) {
         send(bytes);
         flush();
     }
@@ -158,7 +158,7 @@ final class Connection {
 
     /** Closes at once, dropping the backlog, and without a word to the listener. */
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing can be done about a socket that fails to close.
-    void close() {
+    public void close() {
         if (!closed) {
             closed = true;
             unflushed.clear();

@@ -31,27 +31,27 @@ final class EmbeddedMember implements ClusterMember {
 
     @Override
     public Future<Outcome> submit(Bytes command) {
-        return Caller.future(log.submit(command));
+        return CallerContext.future(log.submit(command));
     }
 
     @Override
     public Future<Outcome> read(Bytes query, ReadMode mode) {
-        return Caller.future(log.read(query, mode));
+        return CallerContext.future(log.read(query, mode));
     }
 
     @Override
     public Future<Outcome> changeMembership(MembershipChange change) {
-        return Caller.future(log.changeMembership(change));
+        return CallerContext.future(log.changeMembership(change));
     }
 
     @Override
     public Future<Outcome> transferLeadership(int node) {
-        return Caller.future(log.transferLeadership(node));
+        return CallerContext.future(log.transferLeadership(node));
     }
 
     @Override
     public Future<NodeStatus> status() {
-        return Caller.future(log.status());
+        return CallerContext.future(log.status());
     }
 
     @Override
@@ -61,7 +61,7 @@ final class EmbeddedMember implements ClusterMember {
 
     @Override
     public Future<Void> stopped() {
-        return Caller.future(stopped);
+        return CallerContext.future(stopped);
     }
 
     @Override

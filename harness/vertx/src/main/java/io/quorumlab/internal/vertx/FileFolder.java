@@ -17,7 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** A real folder, locked against every other node for as long as this is open. */
-final class FileFolder implements Folder, Closeable {
+public final class FileFolder implements Folder, Closeable {
     private static final String LOCK = "lock";
     private static final ByteBuffer ZEROS = ByteBuffer.allocateDirect(1 << 20);
 
@@ -36,7 +36,7 @@ final class FileFolder implements Folder, Closeable {
     }
 
     /** Locks a folder, creating it if it is missing. */
-    static FileFolder lock(Path folder) throws IOException {
+    public static FileFolder lock(Path folder) throws IOException {
         createDurably(folder.toAbsolutePath());
         return claim(folder, Set.of(StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE));
     }
@@ -113,7 +113,7 @@ final class FileFolder implements Folder, Closeable {
     }
 
     /** Writes all of a buffer whose position is 0. */
-    static void write(FileChannel channel, long position, ByteBuffer buffer) throws IOException {
+    public static void write(FileChannel channel, long position, ByteBuffer buffer) throws IOException {
         while (buffer.hasRemaining()) {
             channel.write(buffer, position + buffer.position());
         }

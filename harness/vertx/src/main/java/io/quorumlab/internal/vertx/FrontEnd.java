@@ -58,7 +58,7 @@ public final class FrontEnd {
             int maxClients,
             HttpServerOptions options,
             Consumer<HttpServer> handlers) {
-        Promise<Void> listening = Caller.promise();
+        Promise<Void> listening = CallerContext.promise();
         context.executeBlocking(() -> Transport.forListening(vertx, address, tls, plaintextAllowed))
                 .compose(transport -> {
                     transport.secure(options);

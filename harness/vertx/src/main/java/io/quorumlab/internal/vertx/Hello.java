@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param terms the settings that safety needs every node to share, from {@link #termsOf}; empty from a client
  * @param host with {@code port}, where the dialling node listens, so that nodes which join later become known
  */
-record Hello(
+public record Hello(
         String cluster,
         String protocol,
         String application,
@@ -30,16 +30,16 @@ record Hello(
         String terms,
         String host,
         int port) {
-    static final int MAX_BYTES = 4096;
+    public static final int MAX_BYTES = 4096;
 
     private static final long MAGIC = 0x514c4142; // "QLAB"
     private static final int WIRE_VERSION = 2;
 
-    static Hello ofClient(String cluster, String protocol, int from, int to) {
+    public static Hello ofClient(String cluster, String protocol, int from, int to) {
         return ofClient(cluster, protocol, "", from, to);
     }
 
-    static Hello ofClient(String cluster, String protocol, String application, int from, int to) {
+    public static Hello ofClient(String cluster, String protocol, String application, int from, int to) {
         return new Hello(cluster, protocol, application, true, from, to, 0, "", "", 0);
     }
 
@@ -53,7 +53,7 @@ record Hello(
                 + config.settings().options();
     }
 
-    Bytes encode() {
+    public Bytes encode() {
         return new Encoder()
                 .number(MAGIC)
                 .number(WIRE_VERSION)
@@ -70,7 +70,7 @@ record Hello(
                 .toBytes();
     }
 
-    static Hello decode(Bytes frame) {
+    public static Hello decode(Bytes frame) {
         Decoder in = new Decoder(frame);
         if (in.number() != MAGIC) {
             throw new MalformedException("this port speaks Quorumlab's protocol");

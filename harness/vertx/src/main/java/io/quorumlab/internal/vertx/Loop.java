@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * millisecond. It may be called from any thread. An action never runs in the same pass of the loop as the action that
  * scheduled it, so a chain of them can't keep the sockets waiting.
  */
-final class Loop implements Scheduler {
+public final class Loop implements Scheduler {
     private static final long ORIGIN = System.nanoTime();
 
     private final ContextInternal context;
@@ -34,12 +34,12 @@ final class Loop implements Scheduler {
         }
     }
 
-    Loop(Context context) {
+    public Loop(Context context) {
         this.context = (ContextInternal) context;
     }
 
     /** Options for a Vert.x instance with one event loop, on epoll where there is epoll. */
-    static VertxOptions dedicated() {
+    public static VertxOptions dedicated() {
         return new VertxOptions()
                 .setEventLoopPoolSize(1)
                 .setPreferNativeTransport(true)
@@ -47,7 +47,7 @@ final class Loop implements Scheduler {
     }
 
     /** The same on every loop of this JVM. */
-    static long trueNanos() {
+    public static long trueNanos() {
         return System.nanoTime() - ORIGIN;
     }
 
@@ -63,7 +63,7 @@ final class Loop implements Scheduler {
     }
 
     /** Runs {@code action} after those given here before it. Returns false if the loop has been shut down. */
-    boolean execute(Runnable action) {
+    public boolean execute(Runnable action) {
         try {
             context.nettyEventLoop().execute(() -> context.dispatch(action));
             return true;

@@ -2,14 +2,14 @@ package io.quorumlab.internal.vertx;
 
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.StateMachine;
+import io.quorumlab.internal.config.Units;
 import io.quorumlab.internal.host.Folder;
 import io.quorumlab.internal.host.Host;
 import io.quorumlab.internal.node.HeapBudget;
 import io.quorumlab.internal.node.Node;
 import io.quorumlab.internal.node.NodeConfig;
 import io.quorumlab.internal.node.NodeObserver;
-import io.quorumlab.internal.node.Server;
-import io.quorumlab.internal.spec.file.Units;
+import io.quorumlab.internal.node.NodeServer;
 import io.quorumlab.internal.storage.FileNames;
 import io.quorumlab.internal.storage.Identity;
 import io.quorumlab.internal.storage.LeaseFile;
@@ -64,29 +64,29 @@ public record MemberSetup(
         MemberVerticle verticle = verticle(machine);
         // Making a Vert.x instance blocks, and the caller may be an event loop.
         Executor boot = task -> new Thread(task, "quorumlab-boot").start();
-        return Caller.future(CompletableFuture.supplyAsync(() -> Vertx.vertx(Loop.dedicated()), boot)
+        return CallerContext.future(CompletableFuture.supplyAsync(() -> Vertx.vertx(Loop.dedicated()), boot)
                 .thenCompose(own -> verticle.deployOn(own, true)));
     }
 
     public Future<ClusterMember> start(Vertx vertx, StateMachine machine) {
-        return Caller.future(verticle(machine).deployOn(vertx, false));
+        return CallerContext.future(verticle(machine).deployOn(vertx, false));
     }
 
     private MemberVerticle verticle(StateMachine machine) {
         AddressBook book = new AddressBook();
         addresses.forEach(book::put);
         EmbeddedLog log = new EmbeddedLog(config, protocol.name(), book, timeout.toNanos());
-        List<NodeObserver> watchers = new ArrayList<>(List.of(log.observer(), new NodeDiary(config.self())));
+        List<NodeObserver> watchers = new ArrayList<>(List.of(log.observer(), new EventLogger(config.self())));
         watchers.addAll(observers);
-        Server.Factory factory = host -> recover(machine, NodeObserver.all(watchers), host);
+        NodeServer.Factory factory = host -> recover(machine, NodeObserver.all(watchers), host);
         NodeVerticle.Setup setup =
                 new NodeVerticle.Setup(config, protocol.name(), listen, book, new NodeClock(), this::open, factory);
         return new MemberVerticle(setup, log, tls, plaintextAllowed);
     }
 
-    private Server recover(StateMachine machine, NodeObserver observer, Host host) throws IOException {
+    private NodeServer recover(StateMachine machine, NodeObserver observer, Host host) throws IOException {
         Rng random = new Rng(new SecureRandom().nextLong());
-        Server node = heap.load(() -> Node.recover(protocol, config, machine, random, observer, host, heap));
+        NodeServer node = heap.load(() -> Node.recover(protocol, config, machine, random, observer, host, heap));
         keepEarlierPromise(host.disk().folder());
         return node;
     }

@@ -2,7 +2,7 @@ package io.quorumlab.internal.vertx;
 
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.node.Node;
-import io.quorumlab.internal.node.Server;
+import io.quorumlab.internal.node.NodeServer;
 import io.quorumlab.vertx.ClusterMember;
 import io.quorumlab.vertx.Tls;
 import io.vertx.core.Future;
@@ -57,7 +57,7 @@ final class MemberVerticle extends NodeVerticle {
     }
 
     @Override
-    Transport transport() {
+    public Transport transport() {
         return transport;
     }
 
@@ -70,12 +70,12 @@ final class MemberVerticle extends NodeVerticle {
     }
 
     @Override
-    void onRecovered() {
+    public void onRecovered() {
         log.attach(loop(), process().turns(), vertx.createNetClient(transport.secure(TcpClientLinks.options())));
     }
 
     @Override
-    void onIdle(Server idle) {
+    void onIdle(NodeServer idle) {
         if (failure == null && idle instanceof Node<?> node) {
             try {
                 node.saveSightings();
@@ -89,7 +89,7 @@ final class MemberVerticle extends NodeVerticle {
     }
 
     @Override
-    void onFailure(Throwable cause) {
+    public void onFailure(Throwable cause) {
         String name = Nodes.name(setup.config().self());
         if (cause instanceof IOException) {
             String message = name + " has stopped, as its data folder failed: " + cause.getMessage()

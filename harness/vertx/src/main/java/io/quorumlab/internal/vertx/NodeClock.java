@@ -1,7 +1,7 @@
 package io.quorumlab.internal.vertx;
 
 /** A machine's monotonic clock, which keeps true time unless a trial makes it drift. Safe for any thread. */
-final class NodeClock {
+public final class NodeClock {
     private long since;
     private long readingThen;
     private double rate = 1;
@@ -15,7 +15,7 @@ final class NodeClock {
         return (long) Math.ceil(since + (reading - readingThen) / rate);
     }
 
-    synchronized void setRate(double newRate) {
+    public synchronized void setRate(double newRate) {
         long nanos = Loop.trueNanos();
         readingThen = readingAt(nanos);
         since = nanos;

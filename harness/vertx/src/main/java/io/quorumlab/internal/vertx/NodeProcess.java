@@ -6,7 +6,7 @@ import io.quorumlab.internal.host.Disk;
 import io.quorumlab.internal.host.Folder;
 import io.quorumlab.internal.host.Host;
 import io.quorumlab.internal.node.NodeConfig;
-import io.quorumlab.internal.node.Server;
+import io.quorumlab.internal.node.NodeServer;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.SocketAddress;
 import java.util.concurrent.CompletableFuture;
@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 
 /** One life of one node on an event loop: its {@link Host}. Made, used and stopped on that loop. */
-final class NodeProcess implements Host {
+public final class NodeProcess implements Host {
     private final NodeClock clock;
     private final Turns turns;
     private final PeerLinks peers;
@@ -45,7 +45,11 @@ final class NodeProcess implements Host {
                 own.port());
         this.clock = setup.clock();
         this.turns = new Turns(
-                loop, setup.clock(), Server.longestTurnNanos(config.settings().timing()), this::flush, onFailure);
+                loop,
+                setup.clock(),
+                NodeServer.longestTurnNanos(config.settings().timing()),
+                this::flush,
+                onFailure);
         this.peers = new PeerLinks(vertx, loop, transport, config, setup.addresses(), hello, turns);
         this.clients = new ServedClients(config.limits(), turns::onRequest);
         this.port = new NodePort(config, setup.protocol(), peers, clients);
@@ -56,12 +60,12 @@ final class NodeProcess implements Host {
                 cause -> loop.execute(() -> turns.fail(cause)));
     }
 
-    void start(Server recovered) {
+    void start(NodeServer recovered) {
         turns.start(recovered);
         peers.maintain();
     }
 
-    Turns turns() {
+    public Turns turns() {
         return turns;
     }
 

@@ -2,7 +2,7 @@ package io.quorumlab.internal.vertx;
 
 import io.quorumlab.internal.host.Folder;
 import io.quorumlab.internal.node.NodeConfig;
-import io.quorumlab.internal.node.Server;
+import io.quorumlab.internal.node.NodeServer;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.net.NetServer;
@@ -16,7 +16,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Deploys a {@link NodeProcess}: binds its port, opens its folder, recovers it off the event loop and starts it. */
-abstract class NodeVerticle extends VerticleBase {
+public abstract class NodeVerticle extends VerticleBase {
     private static final Logger LOG = LoggerFactory.getLogger(NodeVerticle.class);
 
     private final Setup setup;
@@ -24,21 +24,21 @@ abstract class NodeVerticle extends VerticleBase {
     private @Nullable NetServer server;
     private @Nullable Storage storage;
     private volatile @Nullable NodeProcess process;
-    private volatile @Nullable Server node;
+    private volatile @Nullable NodeServer node;
 
     /**
      * What a node is given.
      *
      * @param listen port 0 takes any that is free
      */
-    record Setup(
+    public record Setup(
             NodeConfig config,
             String protocol,
             SocketAddress listen,
             AddressBook addresses,
             NodeClock clock,
             Opener opener,
-            Server.Factory factory) {
+            NodeServer.Factory factory) {
 
         /** What the node tells its peers: the address that it was given, or else the one that it has bound. */
         SocketAddress advertised(int boundPort) {
@@ -48,30 +48,30 @@ abstract class NodeVerticle extends VerticleBase {
     }
 
     /** A folder, and how to let go of it. */
-    record Storage(Folder folder, Closeable release) {}
+    public record Storage(Folder folder, Closeable release) {}
 
     /** Called off the event loop. */
     @FunctionalInterface
-    interface Opener {
+    public interface Opener {
         Storage open() throws IOException;
     }
 
-    NodeVerticle(Setup setup) {
+    public NodeVerticle(Setup setup) {
         this.setup = setup;
     }
 
-    Transport transport() {
+    public Transport transport() {
         return Transport.PLAIN;
     }
 
     /** The node is about to get its first call. */
-    abstract void onRecovered();
+    public abstract void onRecovered();
 
     /** The node has stopped by itself, and is still to be undeployed. */
-    abstract void onFailure(Throwable cause);
+    public abstract void onFailure(Throwable cause);
 
     /** The node has stopped and its disk is idle, but the folder is still locked. Called off the event loop. */
-    void onIdle(Server stopped) {}
+    void onIdle(NodeServer stopped) {}
 
     @Override
     public Future<?> start() {
@@ -101,15 +101,15 @@ abstract class NodeVerticle extends VerticleBase {
         return Objects.requireNonNull(loop);
     }
 
-    final NodeProcess process() {
+    public final NodeProcess process() {
         return Objects.requireNonNull(process);
     }
 
-    final int port() {
+    public final int port() {
         return Objects.requireNonNull(server).actualPort();
     }
 
-    private Future<Server> recover(Storage opened) {
+    private Future<NodeServer> recover(Storage opened) {
         NodeProcess created =
                 new NodeProcess(vertx, loop(), setup, transport(), port(), opened.folder(), this::onFailure);
         storage = opened;

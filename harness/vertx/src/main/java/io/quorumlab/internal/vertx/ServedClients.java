@@ -5,7 +5,7 @@ import io.quorumlab.api.Limits;
 import io.quorumlab.internal.client.ClientCodec;
 import io.quorumlab.internal.client.Reply;
 import io.quorumlab.internal.client.Request;
-import io.quorumlab.internal.node.Server;
+import io.quorumlab.internal.node.NodeServer;
 import io.quorumlab.spi.Decoder;
 import io.quorumlab.spi.Encoder;
 import java.util.ArrayList;
@@ -83,7 +83,7 @@ final class ServedClients {
         }
     }
 
-    private final class Served implements Connection.Listener, Server.Caller {
+    private final class Served implements Connection.Listener, NodeServer.Caller {
         private final Connection connection;
         private final ConnectionLimiter.Slot slot;
         private boolean hasReplies;

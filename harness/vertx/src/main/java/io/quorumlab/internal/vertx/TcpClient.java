@@ -87,14 +87,14 @@ final class TcpClient implements ClusterClient {
     @Override
     public Future<NodeStatus> status(int node) {
         Arguments.checkId(node);
-        Promise<NodeStatus> status = Caller.promise();
+        Promise<NodeStatus> status = CallerContext.promise();
         whileOpen(() -> statuses.ask(node, status), () -> status.fail(new IllegalStateException(CLOSED)));
         return status.future();
     }
 
     @Override
     public Future<Void> close() {
-        Promise<Void> ended = Caller.promise();
+        Promise<Void> ended = CallerContext.promise();
         whileOpen(() -> shutDown().onComplete(ended), ended::complete);
         return ended.future();
     }
@@ -139,7 +139,7 @@ final class TcpClient implements ClusterClient {
     }
 
     private final class Operation extends Outstanding.Operation implements Runnable {
-        final Promise<Outcome> outcome = Caller.promise();
+        final Promise<Outcome> outcome = CallerContext.promise();
         final long bytes;
         private final Consumer<Operation> action;
 

@@ -21,7 +21,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A client's connections to the nodes, each dialled when it is first needed. Used on its loop only. */
-final class TcpClientLinks implements ClientLinks {
+public final class TcpClientLinks implements ClientLinks {
     /** Beyond this, what is sent during a handshake is lost, and left to the client's retries. */
     private static final int MAX_WAITING_BYTES = 4 << 20;
 
@@ -38,7 +38,7 @@ final class TcpClientLinks implements ClientLinks {
 
     private boolean closed;
 
-    TcpClientLinks(Loop loop, NetClient sockets, AddressBook addresses, IntFunction<Hello> hello, Inbox inbox) {
+    public TcpClientLinks(Loop loop, NetClient sockets, AddressBook addresses, IntFunction<Hello> hello, Inbox inbox) {
         this.loop = loop;
         this.sockets = sockets;
         this.addresses = addresses;
@@ -47,7 +47,7 @@ final class TcpClientLinks implements ClientLinks {
     }
 
     /** Where the transport allows it, a connection that a partition has stalled is given up, not left to back off. */
-    static NetClientOptions options() {
+    public static NetClientOptions options() {
         int millis = (int) TimeUnit.NANOSECONDS.toMillis(Handshake.TIMEOUT_NANOS);
         return new NetClientOptions()
                 .setTcpNoDelay(true)
@@ -75,7 +75,7 @@ final class TcpClientLinks implements ClientLinks {
     }
 
     /** The reason for a failure, with that of each node that can't be reached. */
-    String withTroubles(String reason) {
+    public String withTroubles(String reason) {
         StringJoiner all = new StringJoiner("; ", reason + " (", ")").setEmptyValue(reason);
         troubles.forEach((node, trouble) -> all.add(Nodes.name(node) + ": " + trouble));
         return all.toString();

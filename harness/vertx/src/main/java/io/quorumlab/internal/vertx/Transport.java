@@ -28,7 +28,7 @@ import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
 /** What protects the connections of one node or client: mutual TLS, or nothing. */
-sealed interface Transport {
+public sealed interface Transport {
     Transport PLAIN = new Plain();
 
     NetServerOptions secure(NetServerOptions options);

@@ -3,7 +3,7 @@ package io.quorumlab.internal.vertx;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.internal.client.Reply;
 import io.quorumlab.internal.client.Request;
-import io.quorumlab.internal.node.Server;
+import io.quorumlab.internal.node.NodeServer;
 import io.quorumlab.spi.MalformedException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,10 +12,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Feeds a {@link Server} on its event loop. Inputs are handed over as they are read, and the turn ends once the loop has
+ * Feeds a {@link NodeServer} on its event loop. Inputs are handed over as they are read, and the turn ends once the loop has
  * been through every socket and completion that was ready. So the busier the node, the larger its batches.
  */
-final class Turns implements PeerLinks.Inputs {
+public final class Turns implements PeerLinks.Inputs {
     private static final long NEVER = Long.MAX_VALUE;
 
     /** Looking at the clock for every request would slow the commit path. */
@@ -31,7 +31,7 @@ final class Turns implements PeerLinks.Inputs {
     /** Completions of jobs that were submitted during recovery. */
     private final List<Runnable> early = new ArrayList<>();
 
-    private @Nullable Server server;
+    private @Nullable NodeServer server;
     private boolean isTurnOpen;
     private long turnBeganAt;
     private int requests;
@@ -46,7 +46,7 @@ final class Turns implements PeerLinks.Inputs {
         this.onFailure = onFailure;
     }
 
-    void start(Server recovered) {
+    void start(NodeServer recovered) {
         server = recovered;
         input(recovered::start);
         early.forEach(this::input);
@@ -54,7 +54,7 @@ final class Turns implements PeerLinks.Inputs {
     }
 
     /** From any thread: the call to the server that is under way, if any, is the last. */
-    void halt() {
+    public void halt() {
         halted = true;
     }
 
@@ -62,7 +62,7 @@ final class Turns implements PeerLinks.Inputs {
         return server != null && !halted;
     }
 
-    Server server() {
+    NodeServer server() {
         return Objects.requireNonNull(server);
     }
 
@@ -125,7 +125,7 @@ final class Turns implements PeerLinks.Inputs {
     }
 
     /** Times the next wake by the clock's present rate. */
-    void armWake() {
+    public void armWake() {
         long reading = wakeAt;
         if (reading != NEVER) {
             loop.at(clock.trueNanosAt(reading), () -> wake(reading));

@@ -63,7 +63,7 @@ final class ClosedLoop {
 
         void send(long now) {
             sentAt = now;
-            key = (key + phase.outstanding()) % Table.KEYS;
+            key = (key + phase.outstanding()) % ResultTable.KEYS;
             writer.put(key, this);
         }
 

@@ -64,10 +64,10 @@ final class Main implements Callable<Integer> {
             System.err.println(e instanceof IOException ? "can't make the folder " + out : e.getMessage());
             return CommandLine.ExitCode.USAGE;
         }
-        Samples samples = Samples.empty(plan);
+        Latencies samples = Latencies.empty(plan);
         measureWrites(samples);
         measureFailovers(samples);
-        String report = Report.of(samples, failures);
+        String report = PeersReport.of(samples, failures);
         Files.writeString(out.resolve("report.md"), report);
         json.writeValue(out.resolve("peers.json").toFile(), samples.medians());
         json.writeValue(out.resolve("samples.json").toFile(), samples);
@@ -89,7 +89,7 @@ final class Main implements Callable<Integer> {
     }
 
     /** Each repeat takes every contestant once, in a new order, so that a slow minute favours none. */
-    private void measureWrites(Samples samples) throws IOException, InterruptedException, ExecutionException {
+    private void measureWrites(Latencies samples) throws IOException, InterruptedException, ExecutionException {
         List<Contestant> order = new ArrayList<>(samples.plan().contestants());
         for (int repeat = 1; repeat <= samples.plan().repeats(); repeat++) {
             Collections.shuffle(order, new Random(repeat));
@@ -102,7 +102,7 @@ final class Main implements Callable<Integer> {
         }
     }
 
-    private void load(Contestant contestant, Samples samples) throws IOException, InterruptedException {
+    private void load(Contestant contestant, Latencies samples) throws IOException, InterruptedException {
         List<Plan.Phase> phases = samples.plan().phases();
         try (Arena arena = new Arena(contestant, out)) {
             arena.start(LoadMain.class, contestant.route().name(), json.writeValueAsString(phases));
@@ -112,7 +112,7 @@ final class Main implements Callable<Integer> {
         }
     }
 
-    private void measureFailovers(Samples samples) throws InterruptedException {
+    private void measureFailovers(Latencies samples) throws InterruptedException {
         for (int sample = 1; sample <= samples.plan().failovers(); sample++) {
             Set<String> done = new HashSet<>();
             for (Contestant contestant : samples.plan().contestants()) {

@@ -34,7 +34,7 @@ public interface Peer {
     /** Takes many writes at once. It is called from {@link #begin}'s action and from its own callbacks only. */
     @FunctionalInterface
     interface Writer {
-        /** Stores {@link Table#VALUE_BYTES} bytes under a key below {@link Table#KEYS}. */
+        /** Stores {@link ResultTable#VALUE_BYTES} bytes under a key below {@link ResultTable#KEYS}. */
         void put(int key, Callback callback);
 
         /** Runs the first writes on a thread from which they may be made. */

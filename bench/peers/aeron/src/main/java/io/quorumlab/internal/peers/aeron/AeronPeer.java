@@ -77,7 +77,7 @@ public final class AeronPeer implements Peer {
 
             @Override
             public Writer client() {
-                return new Client(layout);
+                return new AeronClient(layout);
             }
         };
     }

@@ -7,14 +7,14 @@ import io.aeron.cluster.service.ClientSession;
 import io.aeron.cluster.service.Cluster;
 import io.aeron.cluster.service.ClusteredService;
 import io.aeron.logbuffer.Header;
-import io.quorumlab.internal.peers.Table;
+import io.quorumlab.internal.peers.ResultTable;
 import java.nio.ByteBuffer;
 import org.agrona.DirectBuffer;
 
 /** Applies a message, which is a command after its number, and answers with that number. */
 final class Service implements ClusteredService {
-    private final Table table = new Table();
-    private final ByteBuffer command = ByteBuffer.allocate(Table.COMMAND_BYTES);
+    private final ResultTable table = new ResultTable();
+    private final ByteBuffer command = ByteBuffer.allocate(ResultTable.COMMAND_BYTES);
     private volatile boolean leads;
 
     boolean leads() {
@@ -26,7 +26,7 @@ final class Service implements ClusteredService {
             ClientSession session, long timestamp, DirectBuffer buffer, int offset, int length, Header header) {
         buffer.getBytes(offset + Integer.BYTES, command.array());
         table.apply(command);
-        while (Client.isWorthRetrying(session.offer(buffer, offset, Integer.BYTES))) {
+        while (AeronClient.isWorthRetrying(session.offer(buffer, offset, Integer.BYTES))) {
             Thread.onSpinWait();
         }
     }

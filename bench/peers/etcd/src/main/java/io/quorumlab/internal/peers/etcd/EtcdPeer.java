@@ -5,7 +5,7 @@ import io.etcd.jetcd.Client;
 import io.etcd.jetcd.KV;
 import io.quorumlab.internal.peers.Layout;
 import io.quorumlab.internal.peers.Peer;
-import io.quorumlab.internal.peers.Table;
+import io.quorumlab.internal.peers.ResultTable;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
@@ -51,7 +51,7 @@ public final class EtcdPeer implements Peer {
                 KV store = Client.builder().endpoints(clientUrl).build().getKVClient();
                 return (key, callback) -> callback.endsWith(store.put(
                         ByteSequence.from(Integer.toString(key), StandardCharsets.UTF_8),
-                        ByteSequence.from(Table.value())));
+                        ByteSequence.from(ResultTable.value())));
             }
         };
     }

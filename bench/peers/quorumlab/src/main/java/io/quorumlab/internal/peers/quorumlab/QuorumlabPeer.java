@@ -6,7 +6,7 @@ import io.quorumlab.api.Outcome;
 import io.quorumlab.api.StateMachine;
 import io.quorumlab.internal.peers.Layout;
 import io.quorumlab.internal.peers.Peer;
-import io.quorumlab.internal.peers.Table;
+import io.quorumlab.internal.peers.ResultTable;
 import io.quorumlab.spi.Settings;
 import io.quorumlab.vertx.ClientBuilder;
 import io.quorumlab.vertx.ClusterClient;
@@ -45,7 +45,7 @@ public final class QuorumlabPeer implements Peer {
             @Override
             public Writer embedded() {
                 return (key, callback) -> member.log()
-                        .submit(Bytes.wrap(Table.command(key)))
+                        .submit(Bytes.wrap(ResultTable.command(key)))
                         .thenAccept(outcome -> report(outcome, callback));
             }
 
@@ -68,7 +68,7 @@ public final class QuorumlabPeer implements Peer {
 
             @Override
             public void put(int key, Callback callback) {
-                client.submit(Bytes.wrap(Table.command(key))).onSuccess(outcome -> report(outcome, callback));
+                client.submit(Bytes.wrap(ResultTable.command(key))).onSuccess(outcome -> report(outcome, callback));
             }
         };
     }
@@ -82,7 +82,7 @@ public final class QuorumlabPeer implements Peer {
     }
 
     private static final class Machine implements StateMachine {
-        private Table table = new Table();
+        private ResultTable table = new ResultTable();
 
         @Override
         public Bytes apply(Bytes command) {
@@ -103,10 +103,10 @@ public final class QuorumlabPeer implements Peer {
 
         @Override
         public void restore(InputStream in) throws IOException {
-            table = new Table();
+            table = new ResultTable();
             byte[] commands = in.readAllBytes();
-            for (int at = 0; at < commands.length; at += Table.COMMAND_BYTES) {
-                table.apply(ByteBuffer.wrap(commands, at, Table.COMMAND_BYTES));
+            for (int at = 0; at < commands.length; at += ResultTable.COMMAND_BYTES) {
+                table.apply(ByteBuffer.wrap(commands, at, ResultTable.COMMAND_BYTES));
             }
         }
     }

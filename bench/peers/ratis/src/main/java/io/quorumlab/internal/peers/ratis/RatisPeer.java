@@ -2,7 +2,7 @@ package io.quorumlab.internal.peers.ratis;
 
 import io.quorumlab.internal.peers.Layout;
 import io.quorumlab.internal.peers.Peer;
-import io.quorumlab.internal.peers.Table;
+import io.quorumlab.internal.peers.ResultTable;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
@@ -73,7 +73,7 @@ public final class RatisPeer implements Peer {
                         .setProperties(properties)
                         .build();
                 return (key, callback) -> callback.endsWith(client.async()
-                        .send(Message.valueOf(UnsafeByteOperations.unsafeWrap(Table.command(key))))
+                        .send(Message.valueOf(UnsafeByteOperations.unsafeWrap(ResultTable.command(key))))
                         .thenAccept(reply -> {
                             if (!reply.isSuccess()) {
                                 throw new IllegalStateException(reply.toString());
@@ -92,7 +92,7 @@ public final class RatisPeer implements Peer {
     }
 
     private static final class Machine extends BaseStateMachine {
-        private final Table table = new Table();
+        private final ResultTable table = new ResultTable();
 
         @Override
         public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {

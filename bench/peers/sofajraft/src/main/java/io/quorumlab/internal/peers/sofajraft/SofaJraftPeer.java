@@ -14,7 +14,7 @@ import com.alipay.sofa.jraft.rpc.RpcServer;
 import com.alipay.sofa.jraft.rpc.impl.BoltRpcServer;
 import io.quorumlab.internal.peers.Layout;
 import io.quorumlab.internal.peers.Peer;
-import io.quorumlab.internal.peers.Table;
+import io.quorumlab.internal.peers.ResultTable;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.ByteBuffer;
@@ -53,7 +53,7 @@ public final class SofaJraftPeer implements Peer {
 
             @Override
             public Writer embedded() {
-                return (key, callback) -> raft.apply(new Task(ByteBuffer.wrap(Table.command(key)), status -> {
+                return (key, callback) -> raft.apply(new Task(ByteBuffer.wrap(ResultTable.command(key)), status -> {
                     if (status.isOk()) {
                         callback.acknowledged();
                     } else {
@@ -69,7 +69,7 @@ public final class SofaJraftPeer implements Peer {
     }
 
     private static final class Machine extends StateMachineAdapter {
-        private final Table table = new Table();
+        private final ResultTable table = new ResultTable();
         private volatile boolean leads;
 
         @Override

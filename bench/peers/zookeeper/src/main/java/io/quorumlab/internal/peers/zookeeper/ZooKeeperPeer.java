@@ -2,7 +2,7 @@ package io.quorumlab.internal.peers.zookeeper;
 
 import io.quorumlab.internal.peers.Layout;
 import io.quorumlab.internal.peers.Peer;
-import io.quorumlab.internal.peers.Table;
+import io.quorumlab.internal.peers.ResultTable;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -77,14 +77,16 @@ public final class ZooKeeperPeer implements Peer {
         @Override
         public Writer client() throws IOException, InterruptedException, KeeperException {
             ZooKeeper client = new ZooKeeper(address, SESSION_MILLIS, event -> {});
-            List<String> paths =
-                    IntStream.range(0, Table.KEYS).mapToObj(key -> "/" + key).toList();
+            List<String> paths = IntStream.range(0, ResultTable.KEYS)
+                    .mapToObj(key -> "/" + key)
+                    .toList();
             client.multi(paths.stream()
-                    .map(path -> Op.create(path, Table.value(), ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT))
+                    .map(path ->
+                            Op.create(path, ResultTable.value(), ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT))
                     .toList());
             return (key, callback) -> client.setData(
                     paths.get(key),
-                    Table.value(),
+                    ResultTable.value(),
                     -1,
                     (code, path, context, stat) -> {
                         if (code == KeeperException.Code.OK.intValue()) {

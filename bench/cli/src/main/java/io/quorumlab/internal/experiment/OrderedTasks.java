@@ -1,0 +1,114 @@
+package io.quorumlab.internal.experiment;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs tasks on a pool, and takes their results on the caller's thread in the order they were given. That order is why
+ * results don't depend on the number of threads, and the bound on waiting results is why memory doesn't grow.
+ */
+final class OrderedTasks implements AutoCloseable {
+    /** Enough to keep the others busy while one slow trial holds up the queue. */
+    private static final int WAITING_PER_THREAD = 16;
+
+    private static final long STOP_CHECK_MILLIS = 100;
+
+    private final ExecutorService pool;
+    private final ArrayDeque<Future<Sequel>> waiting = new ArrayDeque<>();
+    private final int threads;
+    private final int cleanUpSeconds;
+    private final BooleanSupplier stopped;
+
+    /** @param stopped once it holds, {@link #submit} and {@link #drain} throw {@link CancellationException} */
+    OrderedTasks(int threads, int cleanUpSeconds, BooleanSupplier stopped) {
+        this.threads = threads;
+        this.cleanUpSeconds = cleanUpSeconds;
+        this.stopped = stopped;
+        this.pool = Executors.newFixedThreadPool(threads, task -> {
+            Thread thread = new Thread(task, "trial");
+            thread.setDaemon(true);
+            return thread;
+        });
+    }
+
+    /** What a task leaves to be done in order. */
+    interface Sequel {
+        void run() throws IOException;
+    }
+
+    void submit(Callable<Sequel> task) throws IOException {
+        makeRoom(threads);
+        waiting.add(pool.submit(task));
+    }
+
+    /** Takes its turn for a task that is running elsewhere, on one of that many threads. */
+    void follow(Future<Sequel> task, int threadsThere) throws IOException {
+        makeRoom(threadsThere);
+        waiting.add(task);
+    }
+
+    void drain() throws IOException {
+        while (!waiting.isEmpty()) {
+            takeOldest();
+        }
+    }
+
+    /** Gives a real trial that is cut short time to remove its files, or its keys from a running cluster. */
+    @Override
+    public void close() {
+        pool.shutdownNow();
+        try {
+            pool.awaitTermination(cleanUpSeconds, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void makeRoom(int busyThreads) throws IOException {
+        while (waiting.size() >= busyThreads * WAITING_PER_THREAD) {
+            takeOldest();
+        }
+    }
+
+    private void takeOldest() throws IOException {
+        Future<Sequel> oldest = waiting.remove();
+        Sequel sequel = null;
+        while (sequel == null) {
+            sequel = await(oldest);
+        }
+        sequel.run();
+    }
+
+    private @Nullable Sequel await(Future<Sequel> task) throws IOException {
+        if (stopped.getAsBoolean()) {
+            throw new CancellationException();
+        }
+        try {
+            return task.get(STOP_CHECK_MILLIS, TimeUnit.MILLISECONDS);
+        } catch (TimeoutException e) {
+            return null;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof IOException failure) {
+                throw failure;
+            } else if (e.getCause() instanceof Error failure) {
+                throw failure;
+            } else if (e.getCause() instanceof RuntimeException failure) {
+                throw failure;
+            }
+            throw new IllegalStateException(e);
+        }
+    }
+}

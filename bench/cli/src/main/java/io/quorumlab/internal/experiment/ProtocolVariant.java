@@ -1,0 +1,108 @@
+package io.quorumlab.internal.experiment;
+
+import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.Documents;
+import io.quorumlab.internal.config.Mapping;
+import io.quorumlab.internal.config.Names;
+import io.quorumlab.internal.config.Scalar;
+import io.quorumlab.internal.config.Units;
+import io.quorumlab.internal.config.Value;
+import io.quorumlab.spi.Protocol;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One item in an experiment's list of protocols: a protocol, or a labelled variant of one.
+ *
+ * @param options laid over the experiment's own for this protocol
+ * @param optional whether it is left out, instead of refused, where it lacks a capability
+ */
+record ProtocolVariant(Protocol<?> protocol, @Nullable String label, Mapping options, boolean optional) {
+    private static final int MAX = 32;
+    private static final String ALL = "all";
+
+    static List<ProtocolVariant> readAll(Mapping document, Catalog catalog) {
+        Value list = document.find("protocols").orElse(new Scalar(ALL, document.place()));
+        List<ProtocolVariant> entrants = new ArrayList<>();
+        for (Value item : items(list)) {
+            for (ProtocolVariant entrant : read(item, catalog)) {
+                if (entrants.stream().anyMatch(entrant::hasSameRowAs)) {
+                    throw item.mistake(
+                            entrant.protocol.name() + " is listed twice",
+                            "Remove one, or tell them apart: {protocol: " + entrant.protocol.name()
+                                    + ", label: again}.");
+                }
+                if (entrants.size() == MAX) {
+                    throw item.mistake("more than the limit of " + MAX + " protocols and variants", "Use a sweep.");
+                }
+                entrants.add(entrant);
+            }
+        }
+        if (entrants.isEmpty()) {
+            throw list.mistake("no protocol is left to run", "Name one, or leave the key out to run them all.");
+        }
+        return entrants;
+    }
+
+    Mapping applyTo(Mapping document) {
+        Mapping all = document.section("options");
+        return options.fields().isEmpty()
+                ? document
+                : document.with("options", all.with(protocol.name(), options(all.section(protocol.name()))));
+    }
+
+    /** As an item of {@code protocols}. */
+    Value write(boolean leftOutSomewhere) {
+        Mapping item = Mapping.EMPTY.with("protocol", protocol.name());
+        if (label != null) {
+            item = item.with("label", label).with("options", options);
+        }
+        if (leftOutSomewhere) {
+            return item.with("optional", "true");
+        }
+        return label == null ? Scalar.of(protocol.name()) : item;
+    }
+
+    private Mapping options(Mapping shared) {
+        return new Mapping(shared.withAll(options).fields(), options.place());
+    }
+
+    private boolean hasSameRowAs(ProtocolVariant other) {
+        return protocol.name().equals(other.protocol.name()) && Objects.equals(label, other.label);
+    }
+
+    /** Names may be joined by commas without brackets, as on a command line. */
+    private static List<? extends Value> items(Value list) {
+        return list instanceof Scalar names && !names.written().isEmpty()
+                ? Arrays.stream(names.written().split(","))
+                        .map(name -> new Scalar(name.strip(), list.place()))
+                        .toList()
+                : list.items();
+    }
+
+    private static List<ProtocolVariant> read(Value item, Catalog catalog) {
+        if (!(item instanceof Mapping variant)) {
+            boolean all = Names.same(item.text(), ALL);
+            List<Protocol<?>> named = all ? catalog.protocols() : List.of(catalog.protocol(item));
+            return named.stream()
+                    .map(protocol -> new ProtocolVariant(protocol, null, Mapping.EMPTY, all))
+                    .toList();
+        }
+        Value name = variant.only("protocol", "label", "options", "optional").require("protocol");
+        boolean optional = variant.get("optional", Units::flag, false);
+        if (optional && !catalog.hasProtocol(name.text())) {
+            return List.of();
+        }
+        Mapping options = variant.section("options");
+        String label = variant.find("label")
+                .map(Value::text)
+                .orElse(
+                        options.fields().isEmpty()
+                                ? null
+                                : Documents.inline(options).replaceAll("^\\{|}$", ""));
+        return List.of(new ProtocolVariant(catalog.protocol(name), label, options, optional));
+    }
+}

@@ -1,0 +1,98 @@
+package io.quorumlab.internal.stats;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import io.quorumlab.internal.check.Violation;
+import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Stall;
+import io.quorumlab.internal.trial.Timeline;
+import io.quorumlab.internal.trial.TrialResult;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is kept of one trial: a few kilobytes, however long it ran.
+ *
+ * @param trial counts from 0 within its row
+ */
+public record TrialSummary(
+        long trial,
+        long seed,
+        SortedMap<Metric, Values> metrics,
+        @MayBeNull @Nullable Violation violation,
+        @MayBeNull @Nullable String undecided,
+        @MayBeNull @Nullable Stall stall,
+        long traceHash,
+        long elapsedNanos,
+        SortedMap<String, Long> marks,
+        SortedMap<String, Long> messages,
+        Timeline timeline) {
+    /** The most steps, leaders and faults kept of a timeline. */
+    static final int TIMELINE_LIMIT = 400;
+
+    /** Does the costly part of the statistics, so call it on the thread that ran the trial. */
+    public static TrialSummary of(long trial, long seed, TrialResult result) {
+        SortedMap<Metric, Values> metrics = new TreeMap<>();
+        result.metrics().forEach((metric, samples) -> {
+            if (samples.count() + samples.censored() > 0) {
+                metrics.put(metric, Values.of(samples));
+            }
+        });
+        return new TrialSummary(
+                trial,
+                seed,
+                metrics,
+                result.violation(),
+                result.undecided(),
+                result.stall(),
+                result.traceHash(),
+                result.elapsedNanos(),
+                result.marks(),
+                result.messages(),
+                bounded(result.timeline()));
+    }
+
+    /** One line, which {@link #fromJson} turns into an equal digest. */
+    public String toJson() {
+        try {
+            return Json.MAPPER.writeValueAsString(this);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Fails unless the text is a whole digest, which the last line of an interrupted journal may not be. */
+    public static TrialSummary fromJson(String line) throws IOException {
+        return Json.MAPPER.readValue(line, TrialSummary.class);
+    }
+
+    private static Timeline bounded(Timeline timeline) {
+        List<Integer> fine = timeline.acknowledged();
+        int factor = Math.max(1, (fine.size() + TIMELINE_LIMIT - 1) / TIMELINE_LIMIT);
+        List<Integer> coarse = new ArrayList<>();
+        for (int from = 0; from + factor <= fine.size(); from += factor) {
+            coarse.add(fine.subList(from, from + factor).stream()
+                    .mapToInt(Integer::intValue)
+                    .sum());
+        }
+        // However long a link flaps, the first strike of every step stays.
+        Set<Integer> steps = new HashSet<>();
+        List<Timeline.Struck> faults = new ArrayList<>();
+        for (Timeline.Struck struck : timeline.faults()) {
+            if (steps.add(struck.step()) || faults.size() < TIMELINE_LIMIT) {
+                faults.add(struck);
+            }
+        }
+        return new Timeline(
+                timeline.stepNanos() * factor,
+                coarse,
+                timeline.leaders().stream().limit(TIMELINE_LIMIT).toList(),
+                faults);
+    }
+}

@@ -1,0 +1,81 @@
+package io.quorumlab.internal.worker;
+
+import io.quorumlab.internal.experiment.Cell;
+import io.quorumlab.internal.experiment.Workers;
+import io.quorumlab.internal.search.HuntTrials;
+import io.quorumlab.internal.search.TrialGenerator;
+import io.quorumlab.internal.stats.TrialSummary;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** Hands the trials of runs and hunts to a grid. For use by one thread. */
+public final class GridCoordinator implements Workers, AutoCloseable {
+    private final Grid.Session session;
+    // Trials come cell after cell, and writing one down costs more than all else that is done here for a trial.
+    private @Nullable Cell current;
+    private String currentText = "";
+
+    public GridCoordinator(Grid.Session session) {
+        this.session = session;
+    }
+
+    @Override
+    public int threads() {
+        return session.threads();
+    }
+
+    @Override
+    public CompletableFuture<Finished> start(Cell cell, int trial, boolean withHistory) {
+        if (!cell.equals(current)) {
+            current = cell;
+            currentText = Job.write(cell.template());
+        }
+        return session.submit(JobCodec.write(new Job.OfCell(currentText, cell.isRenumbered(), trial, withHistory)))
+                .thenApply(GridCoordinator::finished);
+    }
+
+    /** The trials of a hunt whose space was made from these arguments of {@code --set}. */
+    public HuntTrials hunt(String protocol, List<String> settings, TrialGenerator generator) {
+        Job.Space space = new Job.Space(protocol, settings, Job.Space.sampleOf(generator));
+        return new HuntTrials() {
+            @Override
+            public int threads() {
+                return session.threads();
+            }
+
+            @Override
+            public Future<Outcome> start(long seed) {
+                return session.submit(JobCodec.write(new Job.OfHunt(space, seed)))
+                        .thenApply(answer -> read(answer, JobReply.OfHunt.class).outcome());
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        session.close();
+    }
+
+    private static Finished finished(Grid.Answer answer) {
+        JobReply.OfCell reply = read(answer, JobReply.OfCell.class);
+        try {
+            return new Finished(
+                    answer.worker().toString(), TrialSummary.fromJson(reply.digest()), reply.digest(), reply.history());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static <T extends JobReply> T read(Grid.Answer answer, Class<T> expected) {
+        JobReply reply = JobCodec.read(answer.reply(), JobReply.class);
+        if (reply instanceof JobReply.Failed failed) {
+            throw new UncheckedIOException(
+                    new IOException("the worker " + answer.worker() + " could not run a trial: " + failed.reason()));
+        }
+        return expected.cast(reply);
+    }
+}

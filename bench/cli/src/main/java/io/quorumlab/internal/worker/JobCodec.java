@@ -1,0 +1,37 @@
+package io.quorumlab.internal.worker;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.UncheckedIOException;
+
+/** Jobs and replies as JSON. The text never chooses a class beyond those that {@link Job} and {@link JobReply} list. */
+final class JobCodec {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    static {
+        // A trial's history is one string, and may be longer than the default allows.
+        JSON.getFactory()
+                .setStreamReadConstraints(StreamReadConstraints.builder()
+                        .maxStringLength(Integer.MAX_VALUE)
+                        .build());
+    }
+
+    private JobCodec() {}
+
+    static String write(Object jobOrReply) {
+        try {
+            return JSON.writeValueAsString(jobOrReply);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static <T> T read(String text, Class<T> type) {
+        try {
+            return JSON.readValue(text, type);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package io.quorumlab.internal.worker;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.quorumlab.internal.search.HuntTrials;
+import org.jspecify.annotations.Nullable;
+
+/** What came of a {@link Job}. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "reply")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = JobReply.OfCell.class, name = "run"),
+    @JsonSubTypes.Type(value = JobReply.OfHunt.class, name = "hunt"),
+    @JsonSubTypes.Type(value = JobReply.Failed.class, name = "failed")
+})
+sealed interface JobReply {
+    /** The digest is in the form that the journal keeps. */
+    record OfCell(String digest, @Nullable String history) implements JobReply {}
+
+    record OfHunt(HuntTrials.Outcome outcome) implements JobReply {}
+
+    /** The trial could not be run. One that breaks a check has not failed in this sense. */
+    record Failed(String reason) implements JobReply {}
+}

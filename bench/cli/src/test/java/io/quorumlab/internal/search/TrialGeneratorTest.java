@@ -1,0 +1,91 @@
+package io.quorumlab.internal.search;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.quorumlab.api.ReadMode;
+import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.Documents;
+import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.fault.Fault;
+import io.quorumlab.internal.fault.FaultStep;
+import io.quorumlab.internal.fault.Trigger;
+import io.quorumlab.internal.sim.Simulator;
+import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.internal.spec.file.SpecReader;
+import io.quorumlab.internal.trial.TraceEvent;
+import io.quorumlab.internal.trial.TrialPlan;
+import io.quorumlab.internal.trial.TrialResult;
+import io.quorumlab.spi.LinkModel;
+import io.quorumlab.spi.Protocol;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Core may depend on no protocol, so its generator is tested here, on all of them. */
+class TrialGeneratorTest {
+    private static final Catalog CATALOG = Catalog.discover(TrialGeneratorTest.class.getClassLoader());
+
+    static List<Protocol<?>> protocols() {
+        return CATALOG.protocols();
+    }
+
+    @ParameterizedTest
+    @MethodSource("protocols")
+    void drawsAllThatIsPromisedToBeSafeAndNothingElse(Protocol<?> protocol) {
+        TrialGenerator generator = TrialGenerator.probing(SearchSpace.of(protocol));
+        List<TrialPlan> plans =
+                LongStream.range(0, 300).mapToObj(generator::draw).toList();
+        Set<Class<?>> kinds = new HashSet<>();
+        Set<Class<?>> expected = new HashSet<>(List.of(Fault.class.getPermittedSubclasses()));
+        if (protocol.weakestLink() == LinkModel.ORDERED) {
+            expected.remove(Fault.Unreliable.class);
+        }
+
+        for (TrialPlan plan : plans) {
+            String file = new FailureFile(plan, null).text();
+            TrialPlan reread = FailureFile.read(Documents.parse(file, Place.of(file)), CATALOG)
+                    .plan();
+            assertThat(new FailureFile(reread, null).text()).isEqualTo(file);
+            for (FaultStep step : plan.spec().faults()) {
+                kinds.add(step.fault().getClass());
+                if (step.fault() instanceof Fault.ClockRate clock) {
+                    assertThat(Math.abs(clock.rate() - 1))
+                            .isLessThan(plan.spec().lease().maxDrift() + 1e-9);
+                }
+            }
+        }
+
+        assertThat(kinds).isEqualTo(expected);
+        assertThat(plans).extracting(plan -> plan.spec().nodes()).containsOnly(1, 2, 3, 4, 5, 6, 7);
+        assertThat(plans)
+                .extracting(plan -> plan.spec().workload().readMode())
+                .containsOnly(ReadMode.LOG, ReadMode.READ_INDEX, ReadMode.LEASE);
+        assertThat(plans.stream().flatMap(plan -> plan.spec().faults().stream()).map(FaultStep::trigger))
+                .hasAtLeastOneElementOfType(Trigger.Mark.class)
+                .hasAtLeastOneElementOfType(Trigger.Sends.class);
+    }
+
+    /** Chasing leaders depends on this: the first is let back while the second is still away. */
+    @Test
+    void theEndOfOneIsolationLeavesAnotherInForce() {
+        String trial = """
+                nodes: 3
+                duration: 2s
+                faults: [{at: 0s, isolate: n1, for: 500ms}, {at: 0s, isolate: n2}]
+                """;
+        Protocol<?> protocol = protocols().get(0);
+        TrialSpec spec = SpecReader.parse(trial, protocol);
+
+        TrialResult result = new Simulator()
+                .run(new TrialPlan(protocol, CATALOG.application(spec.workload().application()), spec, 1, true));
+
+        assertThat(result.trace())
+                .filteredOn(TraceEvent.Committed.class::isInstance)
+                .extracting(event -> ((TraceEvent.Committed) event).node())
+                .containsOnly(1, 3);
+    }
+}

@@ -1,0 +1,179 @@
+package io.quorumlab.internal.grid;
+
+import com.hazelcast.client.HazelcastClient;
+import com.hazelcast.cluster.Member;
+import com.hazelcast.core.ExecutionCallback;
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.core.IExecutorService;
+import com.hazelcast.internal.util.ConcurrencyUtil;
+import com.hazelcast.nio.serialization.HazelcastSerializationException;
+import io.quorumlab.internal.worker.Build;
+import io.quorumlab.internal.worker.Endpoint;
+import io.quorumlab.internal.worker.Grid;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** A coordinator's Hazelcast client, and the thread on which its {@link Dispatcher} runs. */
+final class GridSession implements Grid.Session {
+    private static final long ROLL_CALL_MILLIS = 500;
+
+    static {
+        // On two cores Hazelcast would start a thread for each callback.
+        ConcurrencyUtil.setDefaultAsyncExecutor(new ForkJoinPool());
+    }
+
+    private final HazelcastInstance client;
+    private final Build build;
+    private final Consumer<String> notes;
+    private final IExecutorService executor;
+    private final ScheduledExecutorService loop =
+            new ScheduledThreadPoolExecutor(1, new ThreadPoolExecutor.DiscardPolicy());
+    private final Dispatcher dispatcher;
+    private final Map<WorkerInfo, Member> members = new HashMap<>();
+    private final Set<WorkerInfo> refused = new HashSet<>();
+    private volatile int threads = 1;
+
+    private GridSession(HazelcastInstance client, Build build, Consumer<String> notes) {
+        this.client = client;
+        this.build = build;
+        this.notes = notes;
+        this.executor = client.getExecutorService(Configs.EXECUTOR);
+        this.dispatcher = new Dispatcher(this::send, notes);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A roll call hands its own failure to the dispatcher.
+    static GridSession open(List<Endpoint> workers, Build build, Consumer<String> notes, Duration patience)
+            throws IOException {
+        HazelcastInstance client;
+        try {
+            client = HazelcastClient.newHazelcastClient(Configs.client(workers, patience));
+        } catch (IllegalStateException unreachable) {
+            throw unanswered(workers, patience);
+        }
+        try {
+            List<WorkerInfo> peers = client.getCluster().getMembers().stream()
+                    .map(WorkerInfo::of)
+                    .toList();
+            peers.forEach(peer -> peer.require(build, "--grid"));
+            workers.stream()
+                    .filter(named -> peers.stream().map(WorkerInfo::endpoint).noneMatch(named::equals))
+                    .forEach(named -> notes.accept(named + " is not in the grid that answered, and gets no trials"
+                            + " unless it joins that one (worker --join)"));
+            GridSession session = new GridSession(client, build, notes);
+            session.rollCall();
+            session.loop.scheduleWithFixedDelay(
+                    session::rollCall, ROLL_CALL_MILLIS, ROLL_CALL_MILLIS, TimeUnit.MILLISECONDS);
+            return session;
+        } catch (RuntimeException refusal) {
+            client.shutdown();
+            throw refusal;
+        }
+    }
+
+    static IOException unanswered(List<Endpoint> workers, Duration patience) {
+        return new IOException("no worker answered at " + workers + " within " + patience.toSeconds()
+                + " s. Start one with 'worker --listen " + workers.get(0) + "'.");
+    }
+
+    @Override
+    public int threads() {
+        return threads;
+    }
+
+    @Override
+    public CompletableFuture<Grid.Answer> submit(String job) {
+        CompletableFuture<Grid.Answer> answer = new CompletableFuture<>();
+        loop.execute(() -> dispatcher.submit(job, answer));
+        return answer;
+    }
+
+    @Override
+    public void close() {
+        loop.shutdownNow();
+        client.shutdown();
+    }
+
+    private void rollCall() {
+        try {
+            // The client shuts itself down when it has been without any member for as long as it is patient.
+            boolean running = client.getLifecycleService().isRunning();
+            Set<Member> present = running ? client.getCluster().getMembers() : Set.of();
+            List<WorkerInfo> usable = new ArrayList<>();
+            for (Member member : present) {
+                WorkerInfo peer = WorkerInfo.of(member);
+                Optional<String> objection = peer.objection(build);
+                if (objection.isEmpty()) {
+                    members.put(peer, member);
+                    usable.add(peer);
+                } else if (refused.add(peer)) {
+                    notes.accept(objection.get() + ", and gets no trials");
+                }
+            }
+            if (!running || (usable.isEmpty() && !present.isEmpty())) {
+                dispatcher.abandon("no worker of the grid is left");
+            } else {
+                dispatcher.onRollCall(usable);
+                threads = Math.max(
+                        1, usable.stream().mapToInt(WorkerInfo::threads).sum());
+            }
+        } catch (RuntimeException failure) {
+            dispatcher.abandon("the grid is lost: " + failure.getMessage());
+        }
+    }
+
+    private void send(Dispatcher.Attempt attempt) {
+        ExecutionCallback<Object> callback = new ExecutionCallback<>() {
+            @Override
+            public void onResponse(Object reply) {
+                loop.execute(() -> replied(attempt, reply));
+            }
+
+            @Override
+            public void onFailure(Throwable failure) {
+                loop.execute(() -> failed(attempt, failure));
+            }
+        };
+        try {
+            executor.submitToMember(
+                    Task.toSend(attempt.job()), Objects.requireNonNull(members.get(attempt.peer())), callback);
+        } catch (RuntimeException offline) {
+            callback.onFailure(offline);
+        }
+    }
+
+    private void replied(Dispatcher.Attempt attempt, Object reply) {
+        if (reply instanceof String text) {
+            dispatcher.onReply(attempt, text);
+        } else {
+            distrust(attempt.peer());
+        }
+    }
+
+    private void distrust(WorkerInfo peer) {
+        dispatcher.abandon("the worker " + peer.endpoint() + " sent something other than plain data");
+    }
+
+    private void failed(Dispatcher.Attempt attempt, Throwable failure) {
+        if (failure instanceof HazelcastSerializationException
+                || failure.getCause() instanceof HazelcastSerializationException) {
+            distrust(attempt.peer());
+        } else {
+            dispatcher.onFailure(attempt);
+        }
+    }
+}

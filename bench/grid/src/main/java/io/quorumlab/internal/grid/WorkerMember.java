@@ -1,0 +1,125 @@
+package io.quorumlab.internal.grid;
+
+import com.hazelcast.cluster.Member;
+import com.hazelcast.core.Hazelcast;
+import com.hazelcast.core.HazelcastException;
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.core.LifecycleEvent.LifecycleState;
+import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.worker.Build;
+import io.quorumlab.internal.worker.Endpoint;
+import io.quorumlab.internal.worker.Grid;
+import java.io.IOException;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
+
+/** A worker's Hazelcast member. */
+final class WorkerMember implements Grid.Seat {
+    private static final int DIAL_MILLIS = 2_000;
+    private static final long REDIAL_NANOS = 250_000_000;
+
+    private final HazelcastInstance member;
+    private final Endpoint endpoint;
+    private final CompletableFuture<Void> left = new CompletableFuture<>();
+
+    private WorkerMember(HazelcastInstance member) {
+        this.member = member;
+        this.endpoint = WorkerInfo.of(member.getCluster().getLocalMember()).endpoint();
+        member.getLifecycleService().addLifecycleListener(event -> {
+            if (event.getState() == LifecycleState.SHUTTING_DOWN) {
+                left.complete(null);
+            }
+        });
+    }
+
+    static WorkerMember take(
+            Endpoint listen,
+            List<Endpoint> join,
+            Build build,
+            int threads,
+            UnaryOperator<String> work,
+            Duration patience)
+            throws IOException {
+        // A member that finds nobody founds a grid of its own, which is right only for one that lists itself.
+        boolean mayFound = join.isEmpty() || join.contains(listen);
+        if (!mayFound) {
+            awaitAny(join, patience);
+        }
+        WorkerMember seat;
+        try {
+            seat = new WorkerMember(Hazelcast.newHazelcastInstance(Configs.member(listen, join, threads, work)
+                    .setMemberAttributeConfig(WorkerInfo.attributes(build, threads))));
+        } catch (HazelcastException unbound) {
+            throw Place.of("--listen " + listen)
+                    .mistake(
+                            "can't listen there: "
+                                    + Objects.requireNonNullElse(unbound.getCause(), unbound)
+                                            .getMessage(),
+                            "Give a free port, on an address that this machine has.");
+        } catch (IllegalStateException unjoined) {
+            throw notJoined(join, unjoined);
+        }
+        try {
+            Member oldest = seat.member.getCluster().getMembers().iterator().next();
+            if (oldest.localMember() && !mayFound) {
+                throw new IllegalStateException("no other member answered");
+            }
+            WorkerInfo.of(oldest).require(build, "--join");
+            return seat;
+        } catch (IllegalStateException unjoined) {
+            seat.close();
+            throw notJoined(join, unjoined);
+        } catch (RuntimeException refused) {
+            seat.close();
+            throw refused;
+        }
+    }
+
+    @Override
+    public Endpoint endpoint() {
+        return endpoint;
+    }
+
+    @Override
+    public int workers() {
+        return member.getCluster().getMembers().size();
+    }
+
+    @Override
+    public CompletableFuture<Void> left() {
+        return left;
+    }
+
+    @Override
+    public void close() {
+        member.shutdown();
+    }
+
+    private static IOException notJoined(List<Endpoint> join, Exception cause) {
+        return new IOException("could not join " + join + ". Check that a worker of this version is there.", cause);
+    }
+
+    private static void awaitAny(List<Endpoint> join, Duration patience) throws IOException {
+        long began = System.nanoTime();
+        while (join.stream().noneMatch(WorkerMember::listens)) {
+            if (System.nanoTime() - began > patience.toNanos()) {
+                throw GridSession.unanswered(join, patience);
+            }
+            LockSupport.parkNanos(REDIAL_NANOS);
+        }
+    }
+
+    private static boolean listens(Endpoint worker) {
+        try (Socket socket = new Socket()) {
+            socket.connect(worker.socketAddress(), DIAL_MILLIS);
+            return true;
+        } catch (IOException notYet) {
+            return false;
+        }
+    }
+}

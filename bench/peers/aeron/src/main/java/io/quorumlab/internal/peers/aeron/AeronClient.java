@@ -1,0 +1,76 @@
+package io.quorumlab.internal.peers.aeron;
+
+import io.aeron.Publication;
+import io.aeron.cluster.client.AeronCluster;
+import io.aeron.driver.MediaDriver;
+import io.quorumlab.internal.peers.Layout;
+import io.quorumlab.internal.peers.Peer;
+import io.quorumlab.internal.peers.ResultTable;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
+import org.agrona.concurrent.IdleStrategy;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.agrona.concurrent.YieldingIdleStrategy;
+
+/** Aeron's client, which speaks UDP, on one polling thread and a media driver of its own. */
+final class AeronClient implements Peer.Writer {
+    private static final int SLOTS = 1 << 16;
+
+    private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+    private final Peer.Callback[] callbacks = new Peer.Callback[SLOTS];
+    private final UnsafeBuffer message = new UnsafeBuffer(new byte[Integer.BYTES + ResultTable.COMMAND_BYTES]);
+    private final IdleStrategy idle = new YieldingIdleStrategy();
+    private final AeronCluster cluster;
+    private int nextSlot;
+
+    AeronClient(Layout layout) {
+        String buffers = layout.memory().resolve("client").toString();
+        MediaDriver.launch(AeronPeer.driver(buffers));
+        cluster = AeronCluster.connect(new AeronCluster.Context()
+                .aeronDirectoryName(buffers)
+                .ingressChannel(AeronPeer.INGRESS)
+                .ingressEndpoints(Layout.NODES.stream()
+                        .map(node -> (node - 1) + "=" + layout.address(node, AeronPeer.INGRESS_PORT))
+                        .collect(Collectors.joining(",")))
+                .egressChannel(AeronPeer.ANY_PORT + "|term-length=1m")
+                .egressListener((session, time, reply, offset, length, header) ->
+                        callbacks[reply.getInt(offset)].acknowledged()));
+        new Thread(this::poll, "aeron-client").start();
+    }
+
+    static boolean isWorthRetrying(long offerResult) {
+        return offerResult == Publication.BACK_PRESSURED || offerResult == Publication.ADMIN_ACTION;
+    }
+
+    @Override
+    public void begin(Runnable writes) {
+        tasks.add(writes);
+    }
+
+    @Override
+    public void put(int key, Peer.Callback callback) {
+        nextSlot = (nextSlot + 1) % SLOTS;
+        callbacks[nextSlot] = callback;
+        message.putInt(0, nextSlot);
+        message.putBytes(Integer.BYTES, ResultTable.command(key));
+        long result = cluster.offer(message, 0, message.capacity());
+        while (isWorthRetrying(result)) {
+            idle.idle();
+            result = cluster.offer(message, 0, message.capacity());
+        }
+        if (result < 0) {
+            callback.failed(Publication.errorString(result));
+        }
+    }
+
+    private void poll() {
+        while (true) {
+            Runnable task = tasks.poll();
+            if (task != null) {
+                task.run();
+            }
+            idle.idle(cluster.pollEgress());
+        }
+    }
+}

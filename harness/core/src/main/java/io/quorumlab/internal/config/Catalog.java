@@ -1,0 +1,60 @@
+package io.quorumlab.internal.config;
+
+import io.quorumlab.spi.Application;
+import io.quorumlab.spi.Protocol;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** The protocols and applications that files may name, each in the order of their names. */
+public record Catalog(List<Protocol<?>> protocols, List<Application> applications) {
+    public Catalog {
+        protocols = sorted(protocols, Protocol::name);
+        applications = sorted(applications, Application::name);
+    }
+
+    /** Those that {@link ServiceLoader} finds. */
+    public static Catalog discover(ClassLoader loader) {
+        List<Protocol<?>> protocols = new ArrayList<>();
+        ServiceLoader.load(Protocol.class, loader).forEach(protocols::add);
+        List<Application> applications = new ArrayList<>();
+        ServiceLoader.load(Application.class, loader).forEach(applications::add);
+        return new Catalog(protocols, applications);
+    }
+
+    public Protocol<?> protocol(Value name) {
+        return Names.choose(name.text(), name.place(), "protocol", protocols, Protocol::name);
+    }
+
+    public boolean hasProtocol(String name) {
+        return protocols.stream().anyMatch(protocol -> Names.same(protocol.name(), name));
+    }
+
+    public Application application(Value name) {
+        return Names.choose(name.text(), name.place(), "application", applications, Application::name);
+    }
+
+    /** The application that a trial's workload names. */
+    public Application application(String name) {
+        return application(new Scalar(name, Place.of("workload.application")));
+    }
+
+    private static <T> List<T> sorted(List<T> found, Function<T, String> nameOf) {
+        SortedMap<String, T> byName = new TreeMap<>();
+        for (T each : found) {
+            String name = nameOf.apply(each);
+            T other = byName.put(Names.fold(name), each);
+            if (other != null) {
+                throw Place.of(each.getClass().getName())
+                        .mistake(
+                                "the name '" + name + "' is taken by "
+                                        + other.getClass().getName(),
+                                "Give it another name.");
+            }
+        }
+        return List.copyOf(byName.values());
+    }
+}

@@ -1,0 +1,68 @@
+package io.quorumlab.internal.linearizability;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether a history is linearizable (Herlihy and Wing, 1990). */
+public final class Linearizability {
+    private Linearizability() {}
+
+    /**
+     * Checks each key by itself, since a history is linearizable exactly if each key's part of it is. Every key gets a
+     * short attempt before any gets a long one, so that a hard key can't hide a plain violation on another.
+     */
+    public static Verdict check(History history, Budget budget) {
+        Map<String, List<HistoryCall>> byKey = new LinkedHashMap<>();
+        for (HistoryCall call : history.calls()) {
+            byKey.computeIfAbsent(call.key(), key -> new ArrayList<>()).add(call);
+        }
+        List<List<HistoryCall>> hard = new ArrayList<>();
+        for (List<HistoryCall> calls : byKey.values()) {
+            Verdict verdict = checkKey(calls, history.initialValue(), budget, OrderSearch.patienceFor(calls.size()));
+            if (verdict instanceof Verdict.NotLinearizable) {
+                return verdict;
+            } else if (verdict instanceof Verdict.Unknown) {
+                hard.add(calls);
+            }
+        }
+        Verdict overall = new Verdict.Linearizable();
+        for (List<HistoryCall> calls : hard) {
+            Verdict verdict = checkKey(calls, history.initialValue(), budget, Long.MAX_VALUE);
+            if (verdict instanceof Verdict.NotLinearizable) {
+                return verdict;
+            } else if (overall instanceof Verdict.Linearizable) {
+                overall = verdict;
+            }
+        }
+        return overall;
+    }
+
+    private static Verdict checkKey(
+            List<HistoryCall> calls, @Nullable String initialValue, Budget budget, long patience) {
+        BitSet all = new BitSet();
+        all.set(0, calls.size());
+        OrderOutcome finding = OrderSearch.run(Register.of(calls, all, initialValue), budget, patience);
+        if (finding instanceof OrderOutcome.Ordered) {
+            return new Verdict.Linearizable();
+        }
+        String key = calls.get(0).key();
+        Conflict conflict = new Conflict(calls, initialValue, budget);
+        BitSet culprits;
+        if (finding instanceof OrderOutcome.GaveUp gaveUp) {
+            // The search may have got lost among earlier choices that have nothing to do with what stops it.
+            culprits = conflict.near(gaveUp.obstacle());
+            if (culprits == null) {
+                return new Verdict.Unknown("ran out of " + gaveUp.limit() + " on the " + calls.size() + " operations"
+                        + (key.equals(Edn.NO_KEY) ? "" : " of key " + Explanation.show(key)));
+            }
+        } else {
+            culprits = Objects.requireNonNullElse(conflict.near(((OrderOutcome.Impossible) finding).obstacle()), all);
+        }
+        return Explanation.of(key, calls, conflict.shrink(culprits), initialValue);
+    }
+}

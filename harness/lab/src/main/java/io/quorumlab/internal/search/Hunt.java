@@ -1,0 +1,223 @@
+package io.quorumlab.internal.search;
+
+import io.quorumlab.api.InputException;
+import io.quorumlab.internal.check.Violation;
+import io.quorumlab.internal.sim.Simulator;
+import io.quorumlab.internal.trial.TrialPlan;
+import io.quorumlab.spi.Rng;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
+
+/**
+ * Runs drawn trials on many threads. Their results are taken in the order they were drawn, so a hunt that ends by count
+ * gives the same result on any number of threads, and one that ends by time gives a prefix of it.
+ *
+ * @param trials the most to run
+ * @param time the longest to go on for, by the wall clock
+ * @param trialsAfterViolation how many more to run, in search of other kinds, once one has failed
+ */
+public record Hunt(long seed, long trials, Duration time, long trialsAfterViolation, int threads) {
+    private static final Duration FOREVER = Duration.ofDays(36_500);
+    /** Thousands of times what a trial takes: a call into the protocol has not returned. */
+    private static final long STUCK_SECONDS = 120;
+
+    private static final int QUEUED_PER_THREAD = 16;
+
+    public Hunt {
+        if (trials < 1 || threads < 1 || time.isNegative() || time.isZero() || trialsAfterViolation < 0) {
+            throw new IllegalArgumentException("a hunt needs at least one trial, one thread and some time");
+        }
+    }
+
+    /** Exactly this many trials, on all cores. */
+    public static Hunt ofTrials(long trials) {
+        return new Hunt(1, trials, FOREVER, Long.MAX_VALUE, Runtime.getRuntime().availableProcessors());
+    }
+
+    public Hunt withSeed(long value) {
+        return new Hunt(value, trials, time, trialsAfterViolation, threads);
+    }
+
+    public Hunt withTime(Duration value) {
+        return new Hunt(seed, trials, value, trialsAfterViolation, threads);
+    }
+
+    public Hunt withTrialsAfterViolation(long value) {
+        return new Hunt(seed, trials, time, value, threads);
+    }
+
+    public Hunt withThreads(int value) {
+        return new Hunt(seed, trials, time, trialsAfterViolation, value);
+    }
+
+    public HuntResult run(SearchSpace space) {
+        return run(space, done -> {});
+    }
+
+    /**
+     * Hunts, blocking.
+     *
+     * @param progress told the number of trials done, on the calling thread
+     * @throws IllegalArgumentException if the protocol or the simulator refuses what the space pins
+     */
+    public HuntResult run(SearchSpace space, LongConsumer progress) {
+        return run(space, progress, violation -> true);
+    }
+
+    /** Hunts until the first trial that fails in a way that is {@code wanted}, or to the end. */
+    public HuntResult runUntil(SearchSpace space, Predicate<Violation> wanted) {
+        return withTrialsAfterViolation(0).run(space, done -> {}, wanted);
+    }
+
+    /** Hunts with trials that run elsewhere: wherever {@code context} gives for the generator that draws them. */
+    public HuntResult runOn(SearchSpace space, Function<TrialGenerator, HuntTrials> context, LongConsumer progress) {
+        return search(space, context, progress, violation -> true);
+    }
+
+    private HuntResult run(SearchSpace space, LongConsumer progress, Predicate<Violation> wanted) {
+        ExecutorService pool = Executors.newFixedThreadPool(threads, Hunt::daemon);
+        try {
+            return search(space, generator -> new Here(pool, threads, space.simulator(), generator), progress, wanted);
+        } finally {
+            pool.shutdownNow();
+        }
+    }
+
+    private HuntResult search(
+            SearchSpace space,
+            Function<TrialGenerator, HuntTrials> context,
+            LongConsumer progress,
+            Predicate<Violation> wanted) {
+        long began = System.nanoTime();
+        TrialGenerator generator = TrialGenerator.probing(space);
+        HuntTrials runs = context.apply(generator);
+        ArrayDeque<Future<HuntTrials.Outcome>> queued = new ArrayDeque<>();
+        try {
+            Tally tally = new Tally(space.simulator(), trial -> generator.draw(seedOf(trial - 1)), wanted);
+            do {
+                while (queued.size() < runs.threads() * QUEUED_PER_THREAD && tally.trials + queued.size() < trials) {
+                    queued.add(runs.start(seedOf(tally.trials + queued.size())));
+                }
+                try {
+                    tally.add(queued.remove().get(STUCK_SECONDS, TimeUnit.SECONDS));
+                } catch (TimeoutException stuck) {
+                    // Its thread is lost for good, so the hunt ends here.
+                    tally.addStuck();
+                    break;
+                }
+                progress.accept(tally.trials);
+            } while (tally.trials < trials
+                    && tally.trialsSinceViolation() < trialsAfterViolation
+                    && Duration.ofNanos(System.nanoTime() - began).compareTo(time) < 0);
+            return tally.result();
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException("the hunt was interrupted", interrupted);
+        } catch (ExecutionException failed) {
+            if (failed.getCause() instanceof IllegalArgumentException refused) {
+                throw refused;
+            }
+            if (failed.getCause() instanceof InputException mistake) {
+                throw mistake;
+            }
+            if (failed.getCause() instanceof UncheckedIOException lost) {
+                throw lost;
+            }
+            throw new IllegalStateException("a trial could not be run", failed);
+        } finally {
+            queued.forEach(unwanted -> unwanted.cancel(false));
+        }
+    }
+
+    /** Short enough to read in a failure file, and wide enough that hunts under different seeds hardly overlap. */
+    private long seedOf(long trial) {
+        return new Rng(seed).fork("hunt-trial", trial).nextLong() >>> 24;
+    }
+
+    private static Thread daemon(Runnable work) {
+        Thread thread = new Thread(work, "quorumlab-hunt");
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    private record Here(ExecutorService pool, int threads, Simulator simulator, TrialGenerator generator)
+            implements HuntTrials {
+        @Override
+        public Future<Outcome> start(long seed) {
+            return pool.submit(() -> Outcome.of(simulator.run(generator.draw(seed))));
+        }
+    }
+
+    private static final class Tally {
+        private final Map<String, HuntResult.Finding> findings = new LinkedHashMap<>();
+        private final List<HuntResult.Undecided> undecided = new ArrayList<>();
+        private final SortedMap<String, Long> marks = new TreeMap<>();
+        private final Simulator simulator;
+        private final LongFunction<TrialPlan> planOf;
+        private final Predicate<Violation> wanted;
+        private long trials;
+        private long violations;
+        private long firstViolation;
+        private long simulatedNanos;
+
+        /** @param planOf draws a trial again, by its place in the hunt */
+        Tally(Simulator simulator, LongFunction<TrialPlan> planOf, Predicate<Violation> wanted) {
+            this.simulator = simulator;
+            this.planOf = planOf;
+            this.wanted = wanted;
+        }
+
+        void add(HuntTrials.Outcome outcome) {
+            trials++;
+            simulatedNanos += outcome.elapsedNanos();
+            outcome.marks().forEach((mark, count) -> marks.merge(mark, count, Long::sum));
+            Violation violation = outcome.violation();
+            String reason = outcome.undecided();
+            if (violation != null) {
+                violations++;
+                firstViolation = firstViolation == 0 && wanted.test(violation) ? trials : firstViolation;
+                findings.compute(
+                        violation.rule(),
+                        (rule, first) -> first == null
+                                ? new HuntResult.Finding(
+                                        trials, 1, new FailedTrial(simulator, planOf.apply(trials), violation))
+                                : new HuntResult.Finding(first.trial(), first.count() + 1, first.failure()));
+            } else if (reason != null) {
+                undecided.add(new HuntResult.Undecided(trials, planOf.apply(trials), reason));
+            }
+        }
+
+        void addStuck() {
+            trials++;
+            undecided.add(new HuntResult.Undecided(
+                    trials, planOf.apply(trials), "still running after " + STUCK_SECONDS + " s"));
+        }
+
+        /** -1 until there is one. */
+        long trialsSinceViolation() {
+            return firstViolation == 0 ? -1 : trials - firstViolation;
+        }
+
+        HuntResult result() {
+            return new HuntResult(
+                    trials, violations, List.copyOf(findings.values()), List.copyOf(undecided), marks, simulatedNanos);
+        }
+    }
+}

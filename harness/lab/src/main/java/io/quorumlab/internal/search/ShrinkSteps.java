@@ -1,0 +1,143 @@
+package io.quorumlab.internal.search;
+
+import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.fault.Fault;
+import io.quorumlab.internal.fault.FaultStep;
+import io.quorumlab.internal.fault.Target;
+import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.internal.spec.WorkloadSpec;
+import io.quorumlab.spi.Option;
+import io.quorumlab.spi.Options;
+import io.quorumlab.spi.Protocol;
+import io.quorumlab.spi.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * The changes that make a trial easier to read. Each leads towards a fixed point, so shrinking ends. Some
+ * leave a plan that makes no sense, such as one that names a node that is gone.
+ */
+final class ShrinkSteps {
+    private static final TrialSpec USUAL = TrialSpec.builder().build();
+    private static final List<Long> ROUND_NANOS = List.of(1_000_000_000L, 100_000_000L, 10_000_000L);
+
+    private ShrinkSteps() {}
+
+    /**
+     * Changes to the configuration. The read mode and the lease's bound are left alone wherever they say what is
+     * promised: changing those could turn one stale read into another that is no fault of the protocol.
+     */
+    static List<UnaryOperator<TrialSpec>> configurations(Protocol<?> protocol) {
+        List<UnaryOperator<TrialSpec>> changes = new ArrayList<>();
+        for (int nodes = 1; nodes <= 6; nodes++) {
+            int fewer = nodes;
+            changes.add(
+                    spec -> fewer < spec.nodes() ? spec.toBuilder().nodes(fewer).build() : spec);
+        }
+        changes.add(spec -> spec.toBuilder().snapshots(USUAL.snapshots()).build());
+        changes.add(spec -> spec.toBuilder().limits(USUAL.limits()).build());
+        changes.add(spec -> spec.toBuilder().batching(USUAL.batching()).build());
+        changes.add(spec -> spec.toBuilder().window(USUAL.window()).build());
+        changes.add(spec -> spec.toBuilder().messageCostNanos(0).build());
+        changes.add(spec -> spec.toBuilder().leader(Nodes.NONE).build());
+        changes.add(spec -> spec.toBuilder().syncNanos(USUAL.syncNanos()).build());
+        changes.add(spec -> spec.toBuilder().network(USUAL.network()).build());
+        changes.add(spec -> spec.toBuilder().timing(USUAL.timing()).build());
+        changes.add(spec -> spec.faults().stream().anyMatch(step -> step.fault() instanceof Fault.ClockRate)
+                ? spec
+                : spec.toBuilder().lease(USUAL.lease()).build());
+        for (Option<?> option : protocol.options()) {
+            changes.add(spec ->
+                    spec.toBuilder().options(reset(spec.options(), option)).build());
+        }
+        changes.add(workload(load -> load.clients(1)));
+        changes.add(workload(load -> load.followerReads(false)));
+        changes.add(workload(load -> load.giveUpNanos(0)));
+        changes.add(workload(load -> load.retryAfterNanos(WorkloadSpec.DEFAULT.retryAfterNanos())));
+        changes.add(workload(load -> load.keys(new Workload.Keys(1, false))));
+        changes.add(workload(load -> load.mix(Workload.Mix.PUTS)));
+        changes.add(spec -> spec.workload().mix().hasReads()
+                ? workload(load -> load.mix(new Workload.Mix(0.5, 0, 0, 0, 0))).apply(spec)
+                : spec);
+        changes.add(spec -> spec.workload().load() instanceof WorkloadSpec.OpenLoop open && open.perSecond() >= 4
+                ? workload(load -> load.load(new WorkloadSpec.OpenLoop(Math.floor(open.perSecond() / 2))))
+                        .apply(spec)
+                : spec);
+        return changes;
+    }
+
+    /** Simpler forms of one step, the simplest first. */
+    static List<FaultStep> steps(FaultStep step) {
+        List<FaultStep> forms = new ArrayList<>();
+        long at = step.earliestNanos();
+        if (step.trigger() != null) {
+            forms.add(new FaultStep(at, at, null, step.fault(), step.forNanos()));
+        }
+        // A spike that never ends is a heavier workload, which a correct cluster may be unable to serve.
+        if (!(step.fault() instanceof Fault.Spike)) {
+            forms.add(step.lasting(0));
+        }
+        for (Fault fault : faults(step.fault())) {
+            forms.add(new FaultStep(at, at, step.trigger(), fault, step.forNanos()));
+        }
+        for (long unit : ROUND_NANOS) {
+            if (at % unit == 0) {
+                break;
+            }
+            for (long round : List.of(at / unit * unit, (at / unit + 1) * unit)) {
+                forms.add(new FaultStep(round, round, step.trigger(), step.fault(), step.forNanos()));
+            }
+        }
+        for (long unit : ROUND_NANOS) {
+            if (step.forNanos() % unit == 0) {
+                break;
+            }
+            forms.add(step.lasting(Math.max(1, (step.forNanos() + unit / 2) / unit) * unit));
+        }
+        forms.removeIf(step::equals);
+        return forms;
+    }
+
+    private static List<Fault> faults(Fault fault) {
+        List<Fault> forms = new ArrayList<>();
+        if (fault instanceof Fault.Crash crash) {
+            parts(crash.target()).forEach(part -> forms.add(new Fault.Crash(part)));
+        } else if (fault instanceof Fault.Kill kill) {
+            forms.add(new Fault.Crash(kill.target()));
+            parts(kill.target()).forEach(part -> forms.add(new Fault.Kill(part)));
+        } else if (fault instanceof Fault.Partition partition) {
+            parts(partition.groups().get(0)).forEach(part -> forms.add(new Fault.Isolate(part)));
+            forms.add(new Fault.Partition(partition.groups().subList(0, 1)));
+        } else if (fault instanceof Fault.Flap flap) {
+            forms.add(new Fault.Cut(flap.links()));
+        } else if (fault instanceof Fault.CutOneWay cut) {
+            forms.add(new Fault.Cut(cut.links()));
+        } else if (fault instanceof Fault.Reset reset) {
+            forms.add(new Fault.Reset(reset.links(), false));
+        } else if (fault instanceof Fault.Spike spike && spike.factor() > 2) {
+            forms.add(new Fault.Spike(2));
+            forms.add(new Fault.Spike(Math.ceil(spike.factor() / 2)));
+            forms.add(new Fault.Spike(Math.floor(spike.factor())));
+        } else if (fault instanceof Fault.Unreliable chances) {
+            forms.add(new Fault.Unreliable(0, chances.duplicate(), chances.reorder()));
+            forms.add(new Fault.Unreliable(chances.drop(), 0, chances.reorder()));
+            forms.add(new Fault.Unreliable(chances.drop(), chances.duplicate(), 0));
+        }
+        return forms;
+    }
+
+    private static List<Target> parts(Target target) {
+        return target instanceof Target.Union union ? union.parts() : List.of();
+    }
+
+    private static <T> Options reset(Options options, Option<T> option) {
+        return options.with(option, option.defaultValue());
+    }
+
+    private static UnaryOperator<TrialSpec> workload(UnaryOperator<WorkloadSpec.Builder> change) {
+        return spec -> spec.toBuilder()
+                .workload(change.apply(spec.workload().toBuilder()).build())
+                .build();
+    }
+}

@@ -1,0 +1,65 @@
+package io.quorumlab.internal.sim;
+
+import io.quorumlab.api.Scheduler;
+import io.quorumlab.internal.client.ClientLinks;
+import io.quorumlab.internal.node.NodeServer;
+import io.quorumlab.internal.trial.TrialPlan;
+import io.quorumlab.internal.trial.TrialResult;
+import io.quorumlab.internal.trial.run.Trial;
+import io.quorumlab.internal.trial.run.TrialRuntime;
+import io.quorumlab.spi.Rng;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** Runs trials in virtual time, on the calling thread. Any number may run at once. */
+public final class Simulator implements TrialRuntime {
+    private final UnaryOperator<NodeServer> decorate;
+    private final ClientDecorator decorateClient;
+
+    /** Stands between a client and its links, so that tests can plant a bug there. */
+    @FunctionalInterface
+    public interface ClientDecorator {
+        ClientLinks connect(
+                Scheduler scheduler, Function<ClientLinks.Inbox, ClientLinks> links, ClientLinks.Inbox inbox);
+
+        ClientDecorator NONE = (scheduler, links, inbox) -> links.apply(inbox);
+    }
+
+    public Simulator() {
+        this(UnaryOperator.identity());
+    }
+
+    /** Wraps every node in {@code decorate}, so that tests can plant a bug between a node and its clients. */
+    public Simulator(UnaryOperator<NodeServer> decorate) {
+        this(decorate, ClientDecorator.NONE);
+    }
+
+    public Simulator(UnaryOperator<NodeServer> decorate, ClientDecorator decorateClient) {
+        this.decorate = decorate;
+        this.decorateClient = decorateClient;
+    }
+
+    @Override
+    public String name() {
+        return "sim";
+    }
+
+    @Override
+    public boolean isVirtual() {
+        return true;
+    }
+
+    @Override
+    public TrialResult run(TrialPlan plan) {
+        SimMachines machines =
+                new SimMachines(plan.spec(), new Rng(plan.seed()).fork("machines", 0), decorate, decorateClient);
+        Trial trial = new Trial(plan, machines, true, UnaryOperator.identity(), machines::stop);
+        try {
+            trial.start();
+            machines.run();
+        } catch (RuntimeException | AssertionError | StackOverflowError e) {
+            trial.fail(e);
+        }
+        return trial.result();
+    }
+}

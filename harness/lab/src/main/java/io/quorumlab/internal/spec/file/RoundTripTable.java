@@ -1,0 +1,151 @@
+package io.quorumlab.internal.spec.file;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import io.quorumlab.internal.config.Documents;
+import io.quorumlab.internal.config.Names;
+import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.config.Scalar;
+import io.quorumlab.internal.config.Units;
+import io.quorumlab.internal.config.Value;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** A file of round trips, in either shape that clouds publish: a row for each pair of regions, or a matrix. */
+final class RoundTripTable {
+    private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
+    private static final Pattern NOT_MEASURED = Pattern.compile("(?i)[-–—]*|n/?a|nan|null|none");
+    private static final Pattern TIME = Pattern.compile("[\\d.,]+\\h*(\\p{L}?s)?");
+    private static final Pattern ZERO = Pattern.compile("[0.,]+\\h*\\p{L}*");
+
+    private final List<CsvRow> rows;
+    private final char separator;
+    private final List<Entry> entries = new ArrayList<>();
+
+    private RoundTripTable(List<CsvRow> rows, char separator) {
+        this.rows = rows;
+        this.separator = separator;
+    }
+
+    /** The time has its unit. */
+    record Entry(Scalar from, Scalar to, Scalar time) {}
+
+    static List<Entry> read(Value name) {
+        Path file = Units.path(name);
+        String text = Documents.text(file, name.place());
+        for (char separator : SEPARATORS) {
+            List<CsvRow> rows = new ArrayList<>();
+            RoundTripTable table = new RoundTripTable(rows, separator);
+            try {
+                CsvRow.readAll(text, separator, Place.of(file), rows::add);
+                if (table.readPairs() || table.readMatrix()) {
+                    return table.entries;
+                }
+            } catch (JsonProcessingException e) {
+                // Under the wrong separator, sound quotes look broken too.
+                if (table.readPairs() || table.readMatrix()) {
+                    throw Place.of(file)
+                            .atLine(e.getLocation().getLineNr())
+                            .mistake("not valid CSV: " + e.getOriginalMessage(), "Check the quotes.");
+                }
+            }
+        }
+        throw Place.of(file)
+                .mistake(
+                        "no row names the columns",
+                        "Begin with the header from,to,avg_ms, or give a matrix with regions along its top and side.");
+    }
+
+    /** Returns false if no row is the header of such a table. */
+    private boolean readPairs() {
+        CsvRow header = null;
+        RoundTripColumns columns = null;
+        for (CsvRow row : rows) {
+            Optional<RoundTripColumns> named = RoundTripColumns.namedBy(row);
+            if (named.isPresent()) {
+                header = row;
+                columns = named.get();
+            } else if (header != null && columns != null && row.filled() > 1) {
+                checkWidth(row, header);
+                String heading = header.cell(columns.time());
+                add(
+                        cell(row, header, columns.from()),
+                        cell(row, header, columns.to()),
+                        cell(row, header, columns.time()),
+                        RoundTripColumns.unitOf(heading));
+            }
+        }
+        return header != null;
+    }
+
+    /** The header of a matrix is a row without times that names regions with which later rows begin. */
+    private boolean readMatrix() {
+        int side = rows.stream()
+                .filter(RoundTripTable::hasTimes)
+                .mapToInt(row -> IntStream.range(0, row.cells().size())
+                        .filter(column -> !row.cell(column).isEmpty())
+                        .findFirst()
+                        .orElseThrow())
+                .min()
+                .orElse(0);
+        Set<String> regions = new HashSet<>();
+        rows.stream().filter(RoundTripTable::hasTimes).forEach(row -> regions.add(Names.fold(row.cell(side))));
+        regions.remove("");
+        CsvRow header = null;
+        String unit = "";
+        for (CsvRow row : rows) {
+            if (!hasTimes(row)
+                    && row.cells().stream().skip(side + 1L).map(Names::fold).anyMatch(regions::contains)) {
+                header = row;
+                unit = RoundTripColumns.unitOf(header.cell(side));
+            } else if (header != null && row.filled() > 1) {
+                readMatrixRow(row, header, side, unit);
+            }
+        }
+        return header != null;
+    }
+
+    private void readMatrixRow(CsvRow row, CsvRow header, int side, String unit) {
+        checkWidth(row, header);
+        Scalar own = new Scalar(row.cell(side), row.place());
+        boolean isDestination = RoundTripColumns.namesDestinations(header.cell(side));
+        for (int column = side + 1; column < row.cells().size(); column++) {
+            Scalar other = new Scalar(header.cell(column), header.place());
+            // Half a matrix is often filled up with zeros.
+            if (!ZERO.matcher(row.cell(column)).matches() || Names.same(own.written(), other.written())) {
+                add(isDestination ? other : own, isDestination ? own : other, cell(row, header, column), unit);
+            }
+        }
+    }
+
+    private void add(Scalar from, Scalar to, Scalar time, String unit) {
+        if (!NOT_MEASURED.matcher(time.written()).matches()) {
+            // Spreadsheets separate by semicolons where the comma is the decimal mark.
+            String number = separator == ';' ? time.text().replace(',', '.') : time.text();
+            entries.add(
+                    new Entry(from, to, new Scalar(number.matches(".*[\\d.]") ? number + unit : number, time.place())));
+        }
+    }
+
+    private static boolean hasTimes(CsvRow row) {
+        return row.cells().stream().skip(1).anyMatch(cell -> TIME.matcher(cell).matches());
+    }
+
+    private static Scalar cell(CsvRow row, CsvRow header, int column) {
+        return new Scalar(row.cell(column), row.place().below(header.cell(column)));
+    }
+
+    private static void checkWidth(CsvRow row, CsvRow header) {
+        if (row.cells().stream().skip(header.cells().size()).anyMatch(cell -> !cell.isEmpty())) {
+            throw row.place()
+                    .mistake(
+                            "this row has more cells than the header",
+                            "Give each column a heading, and write decimals with a point.");
+        }
+    }
+}

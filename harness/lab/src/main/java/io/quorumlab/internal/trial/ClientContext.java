@@ -1,0 +1,27 @@
+package io.quorumlab.internal.trial;
+
+import io.quorumlab.internal.client.Client;
+import io.quorumlab.internal.client.ClientLinks;
+import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.spi.Rng;
+import java.util.function.UnaryOperator;
+
+/** What the clients of a trial need, whether or not the cluster is the trial's own. */
+public interface ClientContext {
+    TrialPlan plan();
+
+    TrialClock clock();
+
+    Measurements measurements();
+
+    Rng random();
+
+    Client newClient(int beside, UnaryOperator<ClientLinks> wrapLinks);
+
+    /** Whether {@code Load#applied} will be told of every command that the nodes apply. */
+    boolean seesNodes();
+
+    default TrialSpec spec() {
+        return plan().spec();
+    }
+}

@@ -1,0 +1,249 @@
+package io.quorumlab.internal.trial;
+
+import io.quorumlab.api.Membership;
+import io.quorumlab.api.Nodes;
+import io.quorumlab.api.StateMachine;
+import io.quorumlab.internal.fault.Fault;
+import io.quorumlab.internal.node.NodeObserver;
+import io.quorumlab.internal.storage.LogOp;
+import io.quorumlab.spi.Configuration;
+import io.quorumlab.spi.Entry;
+import io.quorumlab.spi.LogView;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The state of a cluster as an all-seeing operator knows it: who runs, who leads, and which links are cut. */
+public final class ClusterState {
+    private final Machines machines;
+    private final IntFunction<Boot> boots;
+    private final IntConsumer onStop;
+    private final @Nullable Life[] lives = new Life[Nodes.SLOTS];
+    private final long[] cutFrom = new long[Nodes.SLOTS];
+    private final long[] extraSyncNanos = new long[Nodes.SLOTS];
+    private final double[] clockRates = new double[Nodes.SLOTS];
+    private final List<Membership> everWritten = new ArrayList<>();
+    private Configuration committed;
+    private long commitIndex;
+    private long started;
+    private long running;
+    private long paused;
+    private double dropChance;
+
+    public ClusterState(Machines machines, Membership founding, IntFunction<Boot> boots, IntConsumer onStop) {
+        this.onStop = onStop;
+        this.machines = machines;
+        this.boots = boots;
+        this.committed = new Configuration(0, founding);
+        everWritten.add(founding);
+        Arrays.fill(clockRates, 1);
+    }
+
+    /** The observer for the life of {@code node} that is now starting. */
+    public NodeObserver observe(int node) {
+        Life life = new Life();
+        lives[node] = life;
+        return life;
+    }
+
+    public void start(int node) {
+        started |= Nodes.of(node);
+        running |= Nodes.of(node);
+        machines.start(boots.apply(node));
+    }
+
+    public void stop(int node, boolean losesPower) {
+        running = Nodes.without(running, node);
+        paused = Nodes.without(paused, node);
+        lives[node] = null;
+        onStop.accept(node);
+        if (losesPower) {
+            machines.crash(node);
+        } else {
+            machines.kill(node);
+        }
+    }
+
+    public void setPaused(int node, boolean isPaused) {
+        paused = isPaused ? paused | Nodes.of(node) : Nodes.without(paused, node);
+        machines.setPaused(node, isPaused);
+    }
+
+    public void setCut(int from, int to, boolean cut) {
+        if (from != to && isCut(from, to) != cut) {
+            cutFrom[from] ^= Nodes.of(to);
+            machines.setCut(from, to, cut);
+        }
+    }
+
+    public void setExtraSyncNanos(int node, long nanos) {
+        extraSyncNanos[node] = nanos;
+        machines.setExtraSyncNanos(node, nanos);
+    }
+
+    public void setClockRate(int node, double rate) {
+        clockRates[node] = rate;
+        machines.setClockRate(node, rate);
+    }
+
+    public void setUnreliable(Fault.Unreliable chances) {
+        dropChance = chances.drop();
+        machines.setUnreliable(chances);
+    }
+
+    public long extraSyncNanos(int node) {
+        return extraSyncNanos[node];
+    }
+
+    public double clockRate(int node) {
+        return clockRates[node];
+    }
+
+    public double dropChance() {
+        return dropChance;
+    }
+
+    boolean isCut(int from, int to) {
+        return Nodes.contains(cutFrom[from], to);
+    }
+
+    public long started() {
+        return started;
+    }
+
+    public long running() {
+        return running;
+    }
+
+    /** The running nodes that have read their folders, which takes a real process a while. */
+    public long recovered() {
+        long recovered = 0;
+        for (int node = Nodes.first(running); node != Nodes.NONE; node = Nodes.next(running, node)) {
+            Life life = lives[node];
+            recovered |= life == null || life.log == null ? 0 : Nodes.of(node);
+        }
+        return recovered;
+    }
+
+    public long paused() {
+        return paused;
+    }
+
+    /** Itself and the nodes that it has a working link with, both ways. */
+    public long neighbours(int node) {
+        long linked = 0;
+        for (int peer = Nodes.first(started); peer != Nodes.NONE; peer = Nodes.next(started, peer)) {
+            linked |= isCut(node, peer) || isCut(peer, node) ? 0 : Nodes.of(peer);
+        }
+        return linked;
+    }
+
+    /** The running node that leads the highest epoch, or {@link Nodes#NONE}. */
+    public int leader() {
+        int leader = Nodes.NONE;
+        for (int node = Nodes.first(running); node != Nodes.NONE; node = Nodes.next(running, node)) {
+            leader = epochLedBy(node) > epochLedBy(leader) ? node : leader;
+        }
+        return leader;
+    }
+
+    /** 0 if it doesn't lead. */
+    public long epochLedBy(int node) {
+        Life life = lives[node];
+        return life == null ? 0 : life.epoch;
+    }
+
+    public boolean allFollow(long nodes, int leader) {
+        long followers = Nodes.without(nodes, leader);
+        for (int node = Nodes.first(followers); node != Nodes.NONE; node = Nodes.next(followers, node)) {
+            Life life = lives[node];
+            if (life == null || life.leader != leader) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    public long appliedIndex(int node) {
+        Life life = lives[node];
+        return life == null ? 0 : life.appliedIndex;
+    }
+
+    /** The last index that the node's present life has applied from its log, rather than found in a snapshot. */
+    public long appliedFromLog(int node) {
+        Life life = lives[node];
+        return life == null ? 0 : life.appliedFromLog;
+    }
+
+    /** The highest that any node has reached. */
+    public long commitIndex() {
+        return commitIndex;
+    }
+
+    /** The latest that any node has committed. */
+    public Membership membership() {
+        return committed.membership();
+    }
+
+    /** Every membership that has been in any node's log, committed or not. */
+    public List<Membership> everWritten() {
+        return everWritten;
+    }
+
+    private final class Life implements NodeObserver {
+        private @Nullable LogView log;
+        private int leader;
+        private long epoch;
+        private long appliedIndex;
+        private long appliedFromLog;
+
+        @Override
+        public void recovered(LogView recovered) {
+            log = recovered;
+        }
+
+        @Override
+        public void wrote(LogOp op) {
+            if (op instanceof LogOp.Put put
+                    && put.entry().kind() == Entry.Kind.MEMBERSHIP
+                    && !everWritten.contains(put.entry().asMembership())) {
+                everWritten.add(put.entry().asMembership());
+            }
+        }
+
+        @Override
+        public void leading(long won) {
+            epoch = won;
+            leader = Nodes.NONE;
+        }
+
+        @Override
+        public void following(int followed) {
+            epoch = 0;
+            leader = followed;
+        }
+
+        @Override
+        public void committed(long from, long through) {
+            if (through > commitIndex) {
+                commitIndex = through;
+                committed = Objects.requireNonNull(log).configurationAt(through);
+            }
+        }
+
+        @Override
+        public void reached(long index, StateMachine.Capture state) {
+            appliedFromLog = index;
+            appliedIndex = index;
+        }
+
+        @Override
+        public void checkpointed(long index, StateMachine.Capture state) {
+            appliedIndex = index;
+        }
+    }
+}

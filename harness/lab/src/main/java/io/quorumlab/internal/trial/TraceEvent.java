@@ -1,0 +1,40 @@
+package io.quorumlab.internal.trial;
+
+import io.quorumlab.internal.storage.LogOp;
+import io.quorumlab.spi.Entry;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Something that happened in a traced trial. Times are on the trial's clock, so negative before that starts. */
+public sealed interface TraceEvent {
+    long atNanos();
+
+    /** A message left. It was lost if no {@link Received} has its id. */
+    record Sent(long atNanos, int id, int from, int to, String kind, String text) implements TraceEvent {}
+
+    record Received(long atNanos, int id) implements TraceEvent {}
+
+    /** A process began with this log, in which a null is a hole. */
+    record Started(long atNanos, int node, long baseIndex, List<@Nullable Entry> entries) implements TraceEvent {}
+
+    /** A process ended with this many writes not yet synced. */
+    record Stopped(long atNanos, int node, long unsyncedWrites) implements TraceEvent {}
+
+    record Role(long atNanos, int node, String role, long epoch) implements TraceEvent {}
+
+    record Campaigned(long atNanos, int node, long round, String reason) implements TraceEvent {}
+
+    record Led(long atNanos, int node, long epoch) implements TraceEvent {}
+
+    record Wrote(long atNanos, int node, LogOp op) implements TraceEvent {}
+
+    /** The first {@code writes} since the process started are durable. */
+    record Synced(long atNanos, int node, long writes) implements TraceEvent {}
+
+    record Committed(long atNanos, int node, long through) implements TraceEvent {}
+
+    record Marked(long atNanos, int node, String name) implements TraceEvent {}
+
+    /** A fault, its undoing, or the healing that ends a safety run. */
+    record Struck(long atNanos, String what) implements TraceEvent {}
+}

@@ -1,0 +1,64 @@
+package io.quorumlab.internal.trial;
+
+import io.quorumlab.api.Membership;
+import io.quorumlab.api.Nodes;
+import io.quorumlab.api.Scheduler;
+import io.quorumlab.internal.client.Client;
+import io.quorumlab.internal.client.ClientLinks;
+import io.quorumlab.spi.Rng;
+import java.util.function.UnaryOperator;
+
+/** What the parts of one trial share. */
+public record TrialContext(
+        TrialPlan plan,
+        Machines machines,
+        TrialClock clock,
+        ClusterState cluster,
+        Measurements measurements,
+        Rng random,
+        Rng jitter)
+        implements ClientContext {
+    public TrialContext(
+            TrialPlan plan,
+            Machines machines,
+            TrialClock clock,
+            ClusterState cluster,
+            Measurements measurements,
+            Rng random) {
+        this(plan, machines, clock, cluster, measurements, random, random.fork("jitter", 0));
+    }
+
+    @Override
+    public boolean seesNodes() {
+        return true;
+    }
+
+    public Scheduler scheduler() {
+        return machines.scheduler();
+    }
+
+    /** A round trip on the slowest link, and a sync. */
+    public long commitNanos() {
+        return 2 * spec().network().delays().maxNanos() + spec().syncNanos();
+    }
+
+    /** A client that starts at the preferred leader, and waits long enough for a reply on this network. */
+    @Override
+    public Client newClient(int beside, UnaryOperator<ClientLinks> wrapLinks) {
+        long retryAfterNanos = Math.max(spec().workload().retryAfterNanos(), 3 * commitNanos());
+        Client client = new Client(
+                scheduler(),
+                inbox -> wrapLinks.apply(machines.connectClient(beside, inbox)),
+                cluster.started(),
+                retryAfterNanos,
+                new Rng(jitter.nextLong()));
+        if (spec().leader() != Nodes.NONE) {
+            client.preferNode(spec().leader());
+        }
+        return client;
+    }
+
+    public boolean isProgressQuorum(long nodes, Membership membership) {
+        return plan.protocol().progressQuorum(membership, spec().settings()).isMetBy(nodes);
+    }
+}

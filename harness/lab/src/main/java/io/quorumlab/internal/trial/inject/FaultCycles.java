@@ -1,0 +1,89 @@
+package io.quorumlab.internal.trial.inject;
+
+import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.trial.ClusterState;
+import io.quorumlab.internal.trial.TrialContext;
+import io.quorumlab.internal.trial.load.Load;
+
+/**
+ * Takes a trial's fault steps in turn, round and round, each once the cluster has settled after the last. So however
+ * slowly a machine restarts its nodes, every fault strikes a whole cluster that is serving clients.
+ */
+public final class FaultCycles {
+    private final TrialContext context;
+    private final ClusterState cluster;
+    private final FaultInjector faults;
+    private final Load load;
+    private final Runnable onLast;
+    private int begun;
+    private int settled;
+    private boolean hasStruck;
+
+    public FaultCycles(TrialContext context, FaultInjector faults, Load load, Runnable onLast) {
+        this.context = context;
+        this.cluster = context.cluster();
+        this.faults = faults;
+        this.load = load;
+        this.onLast = onLast;
+    }
+
+    public void start() {
+        awaitWhole();
+    }
+
+    /** How many faults the cluster has come back from. */
+    public int finished() {
+        return settled;
+    }
+
+    private void awaitWhole() {
+        long index = cluster.commitIndex();
+        long acknowledged = load.acknowledged();
+        later(isWhole() ? () -> awaitService(index, acknowledged) : this::awaitWhole);
+    }
+
+    private void awaitService(long index, long acknowledged) {
+        if (!isWhole()) {
+            awaitWhole();
+        } else if (haveAllApplied(index) && (load.acknowledged() > acknowledged || !load.isOffered())) {
+            next();
+        } else {
+            later(() -> awaitService(index, acknowledged));
+        }
+    }
+
+    private void next() {
+        // A step that found nobody in its role is no cycle, and is tried again.
+        settled += hasStruck ? 1 : 0;
+        if (settled == context.spec().cycles()) {
+            onLast.run();
+        } else {
+            int position = settled % context.spec().faults().size();
+            int before = faults.struck().size();
+            faults.schedule(position, context.clock().now(), context.random().fork("cycle", begun++), () -> {
+                hasStruck = faults.struck().size() > before;
+                awaitWhole();
+            });
+        }
+    }
+
+    private boolean isWhole() {
+        long members = cluster.membership().members();
+        int leader = cluster.leader();
+        return (members & ~cluster.running()) == 0 && leader != Nodes.NONE && cluster.allFollow(members, leader);
+    }
+
+    private boolean haveAllApplied(long index) {
+        long members = cluster.membership().members();
+        for (int node = Nodes.first(members); node != Nodes.NONE; node = Nodes.next(members, node)) {
+            if (cluster.appliedIndex(node) < index) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void later(Runnable check) {
+        context.clock().at(context.clock().now() + context.spec().timing().heartbeatNanos() / 2 + 1, check);
+    }
+}

@@ -1,0 +1,173 @@
+package io.quorumlab.internal.trial.inject;
+
+import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.fault.Fault;
+import io.quorumlab.internal.fault.FaultStep;
+import io.quorumlab.internal.fault.Trigger;
+import io.quorumlab.internal.node.NodeObserver;
+import io.quorumlab.internal.trial.Timeline;
+import io.quorumlab.internal.trial.TrialContext;
+import io.quorumlab.internal.trial.load.Load;
+import io.quorumlab.internal.trial.meter.FailoverMeter;
+import io.quorumlab.internal.trial.meter.StallMeter;
+import io.quorumlab.spi.Rng;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Carries out a fault plan: waits for each step's time and trigger, strikes, and undoes it when its time is up. */
+public final class FaultInjector {
+    private final TrialContext context;
+    private final Load load;
+    private final FailoverMeter failovers;
+    private final StallMeter stalls;
+    private final Consumer<String> announce;
+    private final NodeFaults nodes;
+    private final LinkFaults links;
+    private final List<Timeline.Struck> struck = new ArrayList<>();
+    private final List<Armed> armed = new ArrayList<>();
+
+    private record Armed(int position, Trigger trigger, Rng random, Runnable onOver) {}
+
+    public FaultInjector(
+            TrialContext context,
+            Load load,
+            Operator operator,
+            FailoverMeter failovers,
+            StallMeter stalls,
+            Consumer<String> announce) {
+        this.context = context;
+        this.load = load;
+        this.failovers = failovers;
+        this.stalls = stalls;
+        this.announce = announce;
+        this.nodes = new NodeFaults(context, operator);
+        this.links = new LinkFaults(context, this::apply);
+    }
+
+    public void start() {
+        List<FaultStep> steps = context.spec().faults();
+        Map<Long, Integer> stepsByTime = new HashMap<>();
+        for (int position = 0; position < steps.size(); position++) {
+            FaultStep step = steps.get(position);
+            // Keyed by time rather than position, so dropping one step while shrinking changes no other's draws.
+            int twins = stepsByTime.merge(step.earliestNanos(), 1, Integer::sum);
+            Rng random = context.random().fork("fault", step.earliestNanos()).fork("twin", twins);
+            schedule(position, 0, random, () -> {});
+        }
+    }
+
+    /** Counts a step's time from {@code originNanos}. It is over once it has struck and, if it is to be, been undone. */
+    void schedule(int position, long originNanos, Rng random, Runnable onOver) {
+        FaultStep step = context.spec().faults().get(position);
+        Trigger trigger = step.trigger();
+        context.clock().at(originNanos + random.between(step.earliestNanos(), step.latestNanos()), () -> {
+            if (trigger == null) {
+                strike(position, random, Nodes.NONE, onOver);
+            } else {
+                armed.add(new Armed(position, trigger, random, onOver));
+            }
+        });
+    }
+
+    public List<Timeline.Struck> struck() {
+        return List.copyOf(struck);
+    }
+
+    public boolean hasTriggers() {
+        return context.spec().faults().stream().anyMatch(step -> step.trigger() != null);
+    }
+
+    public NodeObserver observe(int node) {
+        return new TriggerWatch(() -> !armed.isEmpty(), happened -> {
+            for (Armed step : List.copyOf(armed)) {
+                if (happened.contains(step.trigger())) {
+                    armed.remove(step);
+                    context.clock()
+                            .at(
+                                    context.clock().now(),
+                                    () -> strike(step.position(), step.random(), node, step.onOver()));
+                }
+            }
+        });
+    }
+
+    private void strike(int position, Rng random, int trigger, Runnable onOver) {
+        FaultStep step = context.spec().faults().get(position);
+        Optional<FaultEffect> effect = resolve(step.fault(), new Targets(context.cluster(), random, trigger));
+        effect.ifPresent(each -> record(position, each));
+        Supplier<Optional<FaultEffect>> undo = effect.map(FaultEffect::undo).orElse(null);
+        if (undo != null && step.forNanos() > 0) {
+            context.clock().at(context.clock().now() + step.forNanos(), () -> {
+                undo.get().ifPresent(each -> record(position, each));
+                onOver.run();
+            });
+        } else {
+            onOver.run();
+        }
+    }
+
+    private void record(int position, FaultEffect effect) {
+        struck.add(new Timeline.Struck(context.clock().now(), position, effect.what()));
+        stalls.beforeFault();
+        apply(effect);
+    }
+
+    private void apply(FaultEffect effect) {
+        announce.accept(effect.what());
+        failovers.around(effect.apply());
+    }
+
+    private Optional<FaultEffect> resolve(Fault fault, Targets targets) {
+        if (fault instanceof Fault.Crash f) {
+            return nodes.stop(targets.find(f.target()), true);
+        } else if (fault instanceof Fault.Kill f) {
+            return nodes.stop(targets.find(f.target()), false);
+        } else if (fault instanceof Fault.Restart f) {
+            return nodes.restart(targets.find(f.target()));
+        } else if (fault instanceof Fault.Pause f) {
+            return nodes.pause(targets.find(f.target()));
+        } else if (fault instanceof Fault.Resume f) {
+            return nodes.resume(targets.find(f.target()));
+        } else if (fault instanceof Fault.SlowDisk f) {
+            return nodes.slowDisk(targets.find(f.target()), f.extraNanos());
+        } else if (fault instanceof Fault.ClockRate f) {
+            return nodes.clockRate(targets.find(f.target()), f.rate());
+        } else if (fault instanceof Fault.Spike f) {
+            return spike(f);
+        } else if (fault instanceof Fault.Transfer f) {
+            return nodes.transfer(targets.find(f.target()));
+        } else if (fault instanceof Fault.Reconfigure f) {
+            return nodes.reconfigure(f.addVoters(), f.addLearners(), targets.find(f.remove()));
+        } else if (fault instanceof Fault.Isolate f) {
+            return links.isolate(targets.find(f.target()));
+        } else if (fault instanceof Fault.Partition f) {
+            return links.partition(f.groups(), targets);
+        } else if (fault instanceof Fault.Cut f) {
+            return links.cut(f.links(), true, targets);
+        } else if (fault instanceof Fault.CutOneWay f) {
+            return links.cut(f.links(), false, targets);
+        } else if (fault instanceof Fault.Flap f) {
+            return links.flap(f, targets);
+        } else if (fault instanceof Fault.Heal f) {
+            return links.heal(targets.find(f.target()));
+        } else if (fault instanceof Fault.Reset f) {
+            return links.reset(f, targets);
+        }
+        return links.unreliable((Fault.Unreliable) fault);
+    }
+
+    private Optional<FaultEffect> spike(Fault.Spike spike) {
+        String what = "spike of "
+                + BigDecimal.valueOf(spike.factor()).stripTrailingZeros().toPlainString() + " times the load";
+        FaultEffect end = new FaultEffect("end " + what, () -> load.endSpike(spike), null);
+        return load.isOffered()
+                ? Optional.of(new FaultEffect(what, () -> load.beginSpike(spike), () -> Optional.of(end)))
+                : Optional.empty();
+    }
+}

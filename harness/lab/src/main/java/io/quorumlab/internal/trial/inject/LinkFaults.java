@@ -1,0 +1,193 @@
+package io.quorumlab.internal.trial.inject;
+
+import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.fault.Fault;
+import io.quorumlab.internal.fault.FaultStep;
+import io.quorumlab.internal.fault.Target;
+import io.quorumlab.internal.trial.ClusterState;
+import io.quorumlab.internal.trial.TrialContext;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
+/** Turns faults on links into {@link FaultEffect}s. Each is empty if it would touch no link. */
+final class LinkFaults {
+    /** Includes nodes that have not been started, so that one added during a partition doesn't bridge it. */
+    private final long everyone;
+
+    private final TrialContext context;
+    private final ClusterState cluster;
+    private final Consumer<FaultEffect> strike;
+    private final List<Flapping> flapping = new ArrayList<>();
+    private int flaps;
+
+    /** For each cut in force, whom each node can't reach. The end of one fault leaves the links of another cut. */
+    private final List<long[]> standingCuts = new ArrayList<>();
+
+    private record Span(long from, long to) {
+        @Override
+        public String toString() {
+            return Nodes.names(from) + " to " + Nodes.names(to);
+        }
+    }
+
+    /** The serial number tells two faults on the same links apart. */
+    private record Flapping(int serial, List<Span> spans, long periodNanos) {}
+
+    /** {@code strike} takes the later cuts and restorations of a flapping link. */
+    LinkFaults(TrialContext context, Consumer<FaultEffect> strike) {
+        this.context = context;
+        this.cluster = context.cluster();
+        this.strike = strike;
+        long nodes = context.spec().founding().voters();
+        for (FaultStep step : context.spec().faults()) {
+            nodes |= step.fault() instanceof Fault.Reconfigure change ? change.addVoters() | change.addLearners() : 0;
+        }
+        this.everyone = nodes;
+    }
+
+    Optional<FaultEffect> isolate(long nodes) {
+        return cut("isolate " + Nodes.names(nodes), List.of(new Span(nodes, everyone)), true);
+    }
+
+    Optional<FaultEffect> partition(List<Target> targets, Targets finder) {
+        List<Span> spans = new ArrayList<>();
+        StringJoiner what = new StringJoiner(" | ", "partition ", "");
+        long rest = everyone;
+        for (Target target : targets) {
+            long group = finder.find(target) & rest;
+            rest &= ~group;
+            spans.add(new Span(group, rest));
+            what.add(Nodes.names(group));
+        }
+        if ((rest & cluster.started()) != 0) {
+            what.add(Nodes.names(rest & cluster.started()));
+        }
+        return cut(what.toString(), spans, true);
+    }
+
+    Optional<FaultEffect> cut(List<Fault.Link> links, boolean bothWays, Targets finder) {
+        List<Span> spans = find(links, finder);
+        return cut((bothWays ? "cut " : "cut one way ") + describe(spans), spans, bothWays);
+    }
+
+    Optional<FaultEffect> flap(Fault.Flap flap, Targets finder) {
+        Flapping links = new Flapping(flaps++, find(flap.links(), finder), flap.periodNanos());
+        Runnable begin = () -> {
+            flapping.add(links);
+            toggle(links, true);
+        };
+        Runnable end = () -> {
+            flapping.remove(links);
+            set(links.spans(), true, false);
+        };
+        String what = "flap " + describe(links.spans());
+        return ifAny(
+                links.spans(),
+                new FaultEffect(what, begin, () -> Optional.of(new FaultEffect("end " + what, end, null))));
+    }
+
+    Optional<FaultEffect> heal(long nodes) {
+        boolean isAll = (cluster.started() & ~nodes) == 0;
+        Runnable heal = () -> {
+            flapping.removeIf(each -> each.spans().stream().anyMatch(span -> ((span.from() | span.to()) & nodes) != 0));
+            for (long[] links : standingCuts) {
+                Arrays.setAll(links, from -> isAll || Nodes.contains(nodes, from) ? 0 : links[from] & ~nodes);
+            }
+            set(List.of(new Span(isAll ? everyone : nodes, everyone)), true, false);
+            if (isAll) {
+                cluster.setUnreliable(new Fault.Unreliable(0, 0, 0));
+            }
+        };
+        return nodes == 0
+                ? Optional.empty()
+                : Optional.of(new FaultEffect("heal " + (isAll ? "all" : Nodes.names(nodes)), heal, null));
+    }
+
+    Optional<FaultEffect> reset(Fault.Reset reset, Targets finder) {
+        List<Span> spans = find(reset.links(), finder);
+        Runnable apply =
+                () -> forEachLink(spans, (from, to) -> context.machines().reset(from, to, reset.oneEnd()));
+        return ifAny(
+                spans,
+                new FaultEffect((reset.oneEnd() ? "reset at one end " : "reset ") + describe(spans), apply, null));
+    }
+
+    Optional<FaultEffect> unreliable(Fault.Unreliable chances) {
+        String what = String.format(
+                Locale.ROOT,
+                "drop %.0f%%, duplicate %.0f%% and reorder %.0f%% of messages",
+                100 * chances.drop(),
+                100 * chances.duplicate(),
+                100 * chances.reorder());
+        return Optional.of(new FaultEffect(
+                what, () -> cluster.setUnreliable(chances), () -> unreliable(new Fault.Unreliable(0, 0, 0))));
+    }
+
+    private Optional<FaultEffect> cut(String what, List<Span> spans, boolean bothWays) {
+        long[] links = new long[Nodes.SLOTS];
+        forEachLink(spans, (from, to) -> {
+            links[from] |= Nodes.of(to);
+            links[to] |= bothWays ? Nodes.of(from) : 0;
+        });
+        Runnable begin = () -> {
+            standingCuts.add(links);
+            set(spans, bothWays, true);
+        };
+        Runnable end = () -> {
+            standingCuts.remove(links);
+            set(spans, bothWays, false);
+        };
+        return ifAny(spans, new FaultEffect(what, begin, () -> Optional.of(new FaultEffect("end " + what, end, null))));
+    }
+
+    private void toggle(Flapping links, boolean cut) {
+        set(links.spans(), true, cut);
+        context.clock().at(context.clock().now() + links.periodNanos(), () -> {
+            if (flapping.contains(links)) {
+                strike.accept(new FaultEffect(cut ? "flap up" : "flap down", () -> toggle(links, !cut), null));
+            }
+        });
+    }
+
+    private void set(List<Span> spans, boolean bothWays, boolean cut) {
+        forEachLink(spans, (from, to) -> {
+            cluster.setCut(from, to, cut || isHeldCut(from, to));
+            if (bothWays) {
+                cluster.setCut(to, from, cut || isHeldCut(to, from));
+            }
+        });
+    }
+
+    private boolean isHeldCut(int from, int to) {
+        return standingCuts.stream().anyMatch(links -> Nodes.contains(links[from], to));
+    }
+
+    private static void forEachLink(List<Span> spans, BiConsumer<Integer, Integer> action) {
+        for (Span span : spans) {
+            Nodes.forEach(
+                    span.from(), from -> Nodes.forEach(Nodes.without(span.to(), from), to -> action.accept(from, to)));
+        }
+    }
+
+    private static Optional<FaultEffect> ifAny(List<Span> spans, FaultEffect effect) {
+        boolean hasLink = spans.stream()
+                .anyMatch(span -> span.from() != 0 && span.to() != 0 && Nodes.count(span.from() | span.to()) > 1);
+        return hasLink ? Optional.of(effect) : Optional.empty();
+    }
+
+    private static List<Span> find(List<Fault.Link> links, Targets finder) {
+        return links.stream()
+                .map(link -> new Span(finder.find(link.from()), finder.find(link.to())))
+                .toList();
+    }
+
+    private static String describe(List<Span> spans) {
+        return String.join(", ", spans.stream().map(Span::toString).toList());
+    }
+}

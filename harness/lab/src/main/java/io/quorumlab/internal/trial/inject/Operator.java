@@ -1,0 +1,78 @@
+package io.quorumlab.internal.trial.inject;
+
+import io.quorumlab.api.MembershipChange;
+import io.quorumlab.api.Nodes;
+import io.quorumlab.api.Outcome;
+import io.quorumlab.internal.client.Client;
+import io.quorumlab.internal.trial.ClusterState;
+import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.TrialContext;
+import io.quorumlab.internal.trial.load.Load;
+import org.jspecify.annotations.Nullable;
+
+/** Asks a trial's cluster for membership changes and leadership transfers, as a client of its own. */
+public final class Operator {
+    private final TrialContext context;
+    private final Load load;
+    private @Nullable Client client;
+    private int openChanges;
+    private boolean isSilenced;
+
+    public Operator(TrialContext context, Load load) {
+        this.context = context;
+        this.load = load;
+    }
+
+    /** Starts the new nodes, and retries until the change is in force or refused. */
+    void reconfigure(MembershipChange change) {
+        ClusterState cluster = context.cluster();
+        Nodes.forEach((change.addVoters() | change.addLearners()) & ~cluster.started(), cluster::start);
+        client().setNodes(cluster.started());
+        load.setNodes(cluster.started());
+        long askedAt = context.clock().now();
+        openChanges++;
+        client().changeMembership(change, 0, outcome -> {
+            if (outcome instanceof Outcome.Done) {
+                openChanges--;
+                context.measurements()
+                        .addNanos(Metric.RECONFIGURATION_MS, context.clock().now() - askedAt);
+                // Clients are told who has left, so that their retries don't wait on nodes that will never lead.
+                load.setNodes(cluster.membership().members());
+            }
+        });
+    }
+
+    /** Tries for a while only: each attempt at a target that is down holds up the leader's proposals. */
+    public void transfer(int target, boolean isMeasured) {
+        long askedAt = context.clock().now();
+        long patienceNanos = 2 * context.spec().timing().electionMaxNanos();
+        client().transferLeadership(target, patienceNanos, outcome -> {
+            if (isMeasured && outcome instanceof Outcome.Done) {
+                context.measurements()
+                        .addNanos(Metric.TRANSFER_MS, context.clock().now() - askedAt);
+            } else if (isMeasured) {
+                context.measurements().censor(Metric.TRANSFER_MS, 1);
+            }
+        });
+    }
+
+    /** Sends nothing more, retries included. */
+    public void silence() {
+        isSilenced = true;
+    }
+
+    public void finish() {
+        context.measurements().censor(Metric.RECONFIGURATION_MS, openChanges);
+    }
+
+    private Client client() {
+        if (client == null) {
+            client = context.newClient(Nodes.NONE, links -> (node, request) -> {
+                if (!isSilenced) {
+                    links.send(node, request);
+                }
+            });
+        }
+        return client;
+    }
+}

@@ -1,0 +1,80 @@
+package io.quorumlab.internal.trial.load;
+
+import io.quorumlab.internal.trial.ClientContext;
+import io.quorumlab.internal.trial.Measurements;
+import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Timeline;
+import io.quorumlab.internal.trial.TrialClock;
+import java.util.Arrays;
+import java.util.List;
+
+/** Measures what clients see. Time runs from when an operation was due, so a stall can't hide the ones it delayed. */
+public final class ClientMeter {
+    private static final int TIMELINE_STEPS = 200;
+
+    private final ClientContext context;
+    private final long stepNanos;
+    private final int[] acknowledgedByStep = new int[TIMELINE_STEPS];
+    private long scheduled;
+    private long answered;
+    private long onTime;
+    private long acknowledgedInWindow;
+    private long lastWriteNanos;
+    private long longestGapNanos;
+
+    ClientMeter(ClientContext context) {
+        this.context = context;
+        this.stepNanos = Math.max(1, context.spec().durationNanos() / TIMELINE_STEPS);
+        this.lastWriteNanos = context.clock().warmupNanos();
+    }
+
+    void scheduled(long dueNanos) {
+        scheduled += context.clock().isMeasured(dueNanos) ? 1 : 0;
+    }
+
+    void acknowledged(long dueNanos, boolean isWrite) {
+        TrialClock clock = context.clock();
+        long now = clock.now();
+        if (clock.isMeasured(dueNanos)) {
+            answered++;
+            onTime += now - dueNanos <= context.spec().workload().deadlineNanos() ? 1 : 0;
+            context.measurements().addNanos(Metric.CLIENT_MS, now - dueNanos);
+        }
+        if (clock.isMeasured(now)) {
+            acknowledgedInWindow++;
+            if (isWrite) {
+                longestGapNanos = Math.max(longestGapNanos, now - lastWriteNanos);
+                lastWriteNanos = now;
+            }
+        }
+        if (clock.isRunning() && now / stepNanos < TIMELINE_STEPS) {
+            acknowledgedByStep[(int) (now / stepNanos)]++;
+        }
+    }
+
+    public Timeline timeline(List<Timeline.Leader> leaders, List<Timeline.Struck> faults) {
+        long steps = Math.min(TIMELINE_STEPS, (context.clock().endNanos() + stepNanos - 1) / stepNanos);
+        return new Timeline(
+                stepNanos,
+                Arrays.stream(acknowledgedByStep).limit(steps).boxed().toList(),
+                leaders,
+                faults);
+    }
+
+    void finish(boolean hasWrites) {
+        Measurements measurements = context.measurements();
+        long endNanos = context.clock().endNanos();
+        long windowNanos = endNanos - context.clock().warmupNanos();
+        if (windowNanos <= 0) {
+            return;
+        }
+        measurements.censor(Metric.CLIENT_MS, scheduled - answered);
+        measurements.add(Metric.THROUGHPUT, acknowledgedInWindow * 1e9 / windowNanos);
+        if (scheduled > 0) {
+            measurements.add(Metric.AVAILABILITY, (double) onTime / scheduled);
+        }
+        if (hasWrites) {
+            measurements.addNanos(Metric.GAP_MS, Math.max(longestGapNanos, endNanos - lastWriteNanos));
+        }
+    }
+}

@@ -1,0 +1,309 @@
+package io.quorumlab.internal.trial.load;
+
+import io.quorumlab.api.Bytes;
+import io.quorumlab.api.Outcome;
+import io.quorumlab.api.ReadMode;
+import io.quorumlab.internal.check.OutcomeChecker;
+import io.quorumlab.internal.client.Client;
+import io.quorumlab.internal.fault.Fault;
+import io.quorumlab.internal.kv.KvApplication;
+import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.internal.spec.WorkloadSpec;
+import io.quorumlab.internal.trial.ClientContext;
+import io.quorumlab.spi.Application;
+import io.quorumlab.spi.Rng;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The clients of a trial: offers the workload's operations on schedule, and records how each ends. */
+public final class Load {
+    private final ClientContext context;
+    private final WorkloadSpec workload;
+    private final Supplier<Application.Operation> operations;
+    private final Rng arrivals;
+    private final ClientMeter meter;
+    private final OutcomeChecker outcomes = new OutcomeChecker();
+    private final @Nullable HistoryRecorder witness;
+    private final List<Client> clients = new ArrayList<>();
+    private final List<Fault.Spike> spikes = new ArrayList<>();
+    private final SpikeMeter recoveries;
+    private @Nullable Observer observer;
+    private double factor = 1;
+    private long nextArrivalNanos;
+
+    /** Numbers the scheduled arrivals, so that one which a change of rate has moved is ignored at its old time. */
+    private long arrivalSerial;
+
+    private long begun;
+    private long ended;
+    private long acknowledged;
+    private int unopenedSessions;
+    private int longestCommandBytes;
+    private boolean isProlonged;
+
+    /** Is told of each read and write of the workload. */
+    public interface Observer {
+        void sent(boolean isWrite);
+
+        void ended(boolean isWrite, long tookNanos, boolean isAnswered);
+    }
+
+    public Load(ClientContext context) {
+        this.context = context;
+        this.workload = context.spec().workload();
+        this.operations = context.plan()
+                .application()
+                .operations(workload, context.random().fork("operations", 0));
+        this.arrivals = context.random().fork("arrivals", 0);
+        this.meter = new ClientMeter(context);
+        this.recoveries = new SpikeMeter(context);
+        this.witness =
+                context.plan().application().name().equals(KvApplication.NAME) ? new HistoryRecorder(context) : null;
+    }
+
+    public boolean isOffered() {
+        return context.spec().until() != TrialSpec.Until.FIRST_LEADER
+                && !(workload.load() instanceof WorkloadSpec.OpenLoop open && open.perSecond() == 0);
+    }
+
+    public boolean hasWrites() {
+        return isOffered() && workload.mix().reads() < 1;
+    }
+
+    /** Connects the clients, which open their sessions as soon as there is a leader. */
+    public void connect() {
+        while (isOffered() && clients.size() < workload.clients()) {
+            Client client = context.newClient(workload.beside(), links -> links);
+            clients.add(client);
+            if (hasWrites()) {
+                unopenedSessions++;
+                client.openSession(() -> unopenedSessions--);
+            }
+        }
+    }
+
+    public boolean isReady() {
+        return unopenedSessions == 0;
+    }
+
+    public boolean isIdle() {
+        return begun == ended;
+    }
+
+    public long acknowledged() {
+        return acknowledged;
+    }
+
+    public void setNodes(long nodes) {
+        clients.forEach(client -> client.setNodes(nodes));
+    }
+
+    public void start() {
+        if (!isOffered()) {
+            return;
+        }
+        if (workload.load() instanceof WorkloadSpec.OpenLoop open) {
+            drawArrival(0, open);
+        } else {
+            fillClosedLoop(0);
+        }
+    }
+
+    public void setObserver(Observer newObserver) {
+        observer = newObserver;
+    }
+
+    /** Goes on offering the usual load after the trial's clock has ended. */
+    public void prolong(Observer newObserver) {
+        observer = newObserver;
+        isProlonged = true;
+        spikes.clear();
+        rescale();
+    }
+
+    public long begun() {
+        return begun;
+    }
+
+    long open() {
+        return begun - ended;
+    }
+
+    public int longestCommandBytes() {
+        return longestCommandBytes;
+    }
+
+    public boolean isSpiking() {
+        return !spikes.isEmpty();
+    }
+
+    public void beginSpike(Fault.Spike spike) {
+        recoveries.interrupt();
+        spikes.add(spike);
+        rescale();
+    }
+
+    public void endSpike(Fault.Spike spike) {
+        spikes.remove(spike);
+        if (!isSpiking()) {
+            recoveries.begin();
+        }
+        rescale();
+    }
+
+    public void applied(long index, Bytes command) {
+        outcomes.applied(index, command);
+        if (witness != null) {
+            witness.applied(command);
+        }
+    }
+
+    /** Submits a command, and has its outcome checked. */
+    public void submit(Client client, Bytes command, long timeoutNanos, Consumer<Outcome> callback) {
+        if (context.seesNodes()) {
+            outcomes.submitted(command);
+        }
+        client.submit(command, timeoutNanos, witnessed(command).andThen(outcome -> {
+            if (context.seesNodes()) {
+                outcomes.ended(command, outcome);
+            }
+            callback.accept(outcome);
+        }));
+    }
+
+    /** Reads, and enters the read in the history. */
+    public void read(Client client, Bytes query, ReadMode mode, long timeoutNanos, Consumer<Outcome> callback) {
+        client.read(
+                query,
+                mode,
+                workload.followerReads(),
+                timeoutNanos,
+                witnessed(query).andThen(callback));
+    }
+
+    @Nullable
+    public HistoryRecorder witness() {
+        return witness;
+    }
+
+    public ClientMeter meter() {
+        return meter;
+    }
+
+    public void finish() {
+        if (isOffered()) {
+            meter.finish(hasWrites());
+            recoveries.interrupt();
+        }
+        if (witness != null) {
+            witness.finish();
+        }
+    }
+
+    private void rescale() {
+        double before = factor;
+        factor = spikes.stream().mapToDouble(Fault.Spike::factor).max().orElse(1);
+        long now = context.clock().now();
+        if (!(workload.load() instanceof WorkloadSpec.OpenLoop open)) {
+            fillClosedLoop(now);
+        } else if (nextArrivalNanos > now) {
+            // What is left of an exponential wait is exponential too, so scaling it gives the new rate from now on.
+            scheduleArrival(now + (long) ((double) (nextArrivalNanos - now) * before / factor), open);
+        }
+    }
+
+    private void drawArrival(long afterNanos, WorkloadSpec.OpenLoop open) {
+        double perSecond = open.perSecond() * factor;
+        scheduleArrival(afterNanos + (long) (-StrictMath.log(1 - arrivals.nextDouble()) / perSecond * 1e9), open);
+    }
+
+    private void scheduleArrival(long dueNanos, WorkloadSpec.OpenLoop open) {
+        long serial = ++arrivalSerial;
+        nextArrivalNanos = dueNanos;
+        context.clock().evenAfterEnd(dueNanos, () -> {
+            if (serial == arrivalSerial && isUnderWay()) {
+                begin(dueNanos);
+                drawArrival(dueNanos, open);
+            }
+        });
+    }
+
+    private void fillClosedLoop(long dueNanos) {
+        if (workload.load() instanceof WorkloadSpec.ClosedLoop closed) {
+            while (begun - ended < Math.round(closed.outstanding() * factor)) {
+                begin(dueNanos);
+            }
+        }
+    }
+
+    private void begin(long dueNanos) {
+        Client client = clients.get((int) (begun++ % clients.size()));
+        meter.scheduled(dueNanos);
+        recoveries.scheduled(dueNanos);
+        Application.Operation operation = operations.get();
+        if (operation instanceof Application.Command command) {
+            write(client, command.command(), dueNanos);
+        } else if (operation instanceof Application.Query query) {
+            query(client, query.query(), outcome -> end(dueNanos, false, outcome));
+        } else if (operation instanceof Application.QueryThenCommand both) {
+            query(client, both.query(), outcome -> {
+                if (outcome instanceof Outcome.Done) {
+                    write(client, both.command(), dueNanos);
+                } else {
+                    end(dueNanos, false, outcome);
+                }
+            });
+        }
+    }
+
+    private void write(Client client, Bytes command, long dueNanos) {
+        submit(
+                client,
+                command,
+                workload.giveUpNanos(),
+                observed(true, command, outcome -> end(dueNanos, true, outcome)));
+    }
+
+    private void query(Client client, Bytes query, Consumer<Outcome> callback) {
+        read(client, query, workload.readMode(), workload.giveUpNanos(), observed(false, query, callback));
+    }
+
+    private Consumer<Outcome> observed(boolean isWrite, Bytes operation, Consumer<Outcome> callback) {
+        longestCommandBytes = Math.max(longestCommandBytes, operation.length());
+        Observer told = observer;
+        if (told == null) {
+            return callback;
+        }
+        long sentNanos = context.clock().now();
+        told.sent(isWrite);
+        return outcome -> {
+            told.ended(isWrite, context.clock().now() - sentNanos, outcome instanceof Outcome.Done);
+            callback.accept(outcome);
+        };
+    }
+
+    private Consumer<Outcome> witnessed(Bytes operation) {
+        return witness == null ? outcome -> {} : witness.invoke(operation);
+    }
+
+    private void end(long dueNanos, boolean isWrite, Outcome outcome) {
+        ended++;
+        boolean isServed = outcome instanceof Outcome.Done done
+                && !(isWrite && context.plan().application().isRefusal(done.result()));
+        recoveries.ended(dueNanos, isServed);
+        if (isServed) {
+            acknowledged++;
+            meter.acknowledged(dueNanos, isWrite);
+        }
+        if (isUnderWay()) {
+            fillClosedLoop(context.clock().now());
+        }
+    }
+
+    private boolean isUnderWay() {
+        return context.clock().isRunning() || isProlonged;
+    }
+}

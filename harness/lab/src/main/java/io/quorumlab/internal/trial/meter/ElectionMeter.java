@@ -1,0 +1,90 @@
+package io.quorumlab.internal.trial.meter;
+
+import io.quorumlab.internal.node.NodeObserver;
+import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.internal.trial.Measurements;
+import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Timeline;
+import io.quorumlab.internal.trial.TrialContext;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Measures the first election of a cold start, and counts the campaigns and leaders after it. */
+public final class ElectionMeter {
+    private static final long NEVER = -1;
+
+    private final TrialContext context;
+    private final Runnable onFirstLeader;
+    private final List<Timeline.Leader> leaders = new ArrayList<>();
+    private long firstCampaignNanos = NEVER;
+    private long campaigns;
+    private long leaderChanges;
+
+    public ElectionMeter(TrialContext context, Runnable onFirstLeader) {
+        this.context = context;
+        this.onFirstLeader = onFirstLeader;
+    }
+
+    /** The clock has started with this node leading, so there is no cold start to measure. */
+    public void startedUnder(int leader) {
+        leaders.add(new Timeline.Leader(0, leader, context.cluster().epochLedBy(leader)));
+    }
+
+    public List<Timeline.Leader> leaders() {
+        return List.copyOf(leaders);
+    }
+
+    public NodeObserver observe(int node) {
+        return new NodeObserver() {
+            private long round;
+
+            @Override
+            public void campaigning(long newRound, String reason) {
+                round = newRound;
+                if (context.clock().isRunning()) {
+                    firstCampaignNanos =
+                            firstCampaignNanos == NEVER ? context.clock().now() : firstCampaignNanos;
+                    campaigns += !leaders.isEmpty() && isMeasured() ? 1 : 0;
+                }
+            }
+
+            @Override
+            public void leading(long epoch) {
+                if (context.clock().isRunning()) {
+                    won(node, epoch, round);
+                }
+            }
+        };
+    }
+
+    private void won(int node, long epoch, long round) {
+        long now = context.clock().now();
+        leaders.add(new Timeline.Leader(now, node, epoch));
+        if (leaders.size() == 1) {
+            context.measurements().addNanos(Metric.ELECTION_MS, now);
+            context.measurements()
+                    .addNanos(Metric.ELECTION_ACTIVE_MS, firstCampaignNanos == NEVER ? 0 : now - firstCampaignNanos);
+            context.measurements().add(Metric.ELECTION_ROUNDS, (double) round);
+            onFirstLeader.run();
+        } else if (isMeasured()) {
+            leaderChanges++;
+        }
+    }
+
+    private boolean isMeasured() {
+        return context.clock().isMeasured(context.clock().now());
+    }
+
+    public void finish() {
+        Measurements measurements = context.measurements();
+        if (leaders.isEmpty()) {
+            measurements.censor(Metric.ELECTION_MS, 1);
+            measurements.censor(Metric.ELECTION_ACTIVE_MS, 1);
+            measurements.censor(Metric.ELECTION_ROUNDS, 1);
+        }
+        if (context.spec().until() != TrialSpec.Until.FIRST_LEADER) {
+            measurements.add(Metric.LEADER_CHANGES, (double) leaderChanges);
+            measurements.add(Metric.CAMPAIGNS, (double) campaigns);
+        }
+    }
+}

@@ -1,0 +1,198 @@
+package io.quorumlab.internal.trial.meter;
+
+import io.quorumlab.api.Bytes;
+import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.node.NodeObserver;
+import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.internal.trial.ClusterState;
+import io.quorumlab.internal.trial.Measurements;
+import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.TrialContext;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Measures each failover. One begins when a fault stops the leader or cuts it off from every quorum, and is forgotten
+ * if the fault is undone and that same leader commits again.
+ */
+public final class FailoverMeter {
+    private static final long NOT_YET = -1;
+
+    private final TrialContext context;
+    private final boolean hasWrites;
+    private final Consumer<TrialSpec.Until> reached;
+    private @Nullable Failover failover;
+
+    private static final class Failover {
+        final int leader;
+        final long epoch;
+        final long struckAt;
+        long detectedAt = NOT_YET;
+        long ledAt = NOT_YET;
+        long bytes;
+        long electionBytes;
+        boolean isAnnounced;
+        boolean isServing;
+        boolean isUndone;
+
+        Failover(int leader, long epoch, long struckAt) {
+            this.leader = leader;
+            this.epoch = epoch;
+            this.struckAt = struckAt;
+        }
+    }
+
+    public FailoverMeter(TrialContext context, boolean hasWrites, Consumer<TrialSpec.Until> reached) {
+        this.context = context;
+        this.hasWrites = hasWrites;
+        this.reached = reached;
+    }
+
+    /** Runs a fault, and looks at what it did to the leader. */
+    public void around(Runnable fault) {
+        int leader = context.cluster().leader();
+        long epoch = context.cluster().epochLedBy(leader);
+        boolean wasFit = leader != Nodes.NONE && isFit(leader);
+        fault.run();
+        if (wasFit && !isFit(leader) && (failover == null || failover.isServing || failover.isUndone)) {
+            if (failover != null && failover.isServing) {
+                finish();
+            }
+            failover = new Failover(leader, epoch, context.clock().now());
+        } else if (failover != null) {
+            failover.isUndone =
+                    isFit(failover.leader) && context.cluster().epochLedBy(failover.leader) == failover.epoch;
+        }
+    }
+
+    public NodeObserver observe(int node) {
+        return new NodeObserver() {
+            @Override
+            public void campaigning(long round, String reason) {
+                if (failover != null
+                        && context.clock().isRunning()
+                        && failover.detectedAt == NOT_YET
+                        && (node != failover.leader || isFit(node))) {
+                    failover.detectedAt = context.clock().now();
+                }
+            }
+
+            @Override
+            public void leading(long epoch) {
+                if (failover != null && context.clock().isRunning() && !failover.isServing && epoch > failover.epoch) {
+                    failover.ledAt = context.clock().now();
+                    failover.electionBytes = failover.bytes;
+                    failover.isUndone = false;
+                }
+                checkAnnounced();
+            }
+
+            @Override
+            public void following(int leader) {
+                checkAnnounced();
+            }
+
+            @Override
+            public void sent(int to, Object message, Bytes frame) {
+                if (failover != null) {
+                    failover.bytes += frame.length();
+                }
+            }
+
+            @Override
+            public void writeCommitted(long nanos) {
+                if (failover != null && !failover.isServing && context.clock().isRunning()) {
+                    onCommit(failover, context.cluster().epochLedBy(node));
+                }
+            }
+        };
+    }
+
+    /** Counts what the failover under way, if any, has not reached. */
+    public void finish() {
+        Measurements measurements = context.measurements();
+        Failover last = failover;
+        failover = null;
+        if (last == null || last.isUndone) {
+            return;
+        }
+        measurements.censor(Metric.FAILOVER_ANNOUNCED_MS, last.isAnnounced ? 0 : 1);
+        if (!last.isServing) {
+            addPhases(last);
+            if (hasWrites) {
+                measurements.censor(Metric.FAILOVER_MS, 1);
+                measurements.censor(Metric.FAILOVER_RECOVERY_MS, 1);
+                measurements.censor(Metric.FAILOVER_BYTES, 1);
+                measurements.censor(Metric.FAILOVER_RECOVERY_BYTES, 1);
+            }
+        }
+    }
+
+    /** Whether a failover has been served but some voter has yet to hear of it. */
+    public boolean awaitsAnnouncement() {
+        return failover != null && failover.isServing;
+    }
+
+    private void onCommit(Failover current, long epoch) {
+        long now = context.clock().now();
+        if (epoch == current.epoch && current.isUndone) {
+            failover = null;
+        } else if (epoch > current.epoch) {
+            current.isServing = true;
+            addPhases(current);
+            context.measurements().addNanos(Metric.FAILOVER_MS, now - current.struckAt);
+            context.measurements().addNanos(Metric.FAILOVER_RECOVERY_MS, now - current.ledAt);
+            context.measurements().add(Metric.FAILOVER_BYTES, (double) current.bytes);
+            context.measurements()
+                    .add(Metric.FAILOVER_RECOVERY_BYTES, (double) (current.bytes - current.electionBytes));
+            failover = current.isAnnounced ? null : current;
+            reached.accept(TrialSpec.Until.FAILOVER);
+        }
+    }
+
+    private void checkAnnounced() {
+        Failover current = failover;
+        if (current == null || current.isAnnounced || !(context.clock().isRunning() || current.isServing)) {
+            return;
+        }
+        ClusterState cluster = context.cluster();
+        int leader = cluster.leader();
+        if (cluster.epochLedBy(leader) <= current.epoch) {
+            return;
+        }
+        long audience =
+                cluster.membership().allVoters() & cluster.running() & ~cluster.paused() & cluster.neighbours(leader);
+        if (cluster.allFollow(Nodes.without(audience, current.leader), leader)) {
+            current.isAnnounced = true;
+            context.measurements()
+                    .addNanos(Metric.FAILOVER_ANNOUNCED_MS, context.clock().now() - current.struckAt);
+            if (current.isServing || !hasWrites) {
+                finish();
+            }
+            reached.accept(TrialSpec.Until.NEW_LEADER);
+        }
+    }
+
+    private void addPhases(Failover current) {
+        Measurements measurements = context.measurements();
+        long detectedAt = current.detectedAt == NOT_YET ? current.ledAt : current.detectedAt;
+        if (detectedAt == NOT_YET) {
+            measurements.censor(Metric.FAILOVER_DETECTION_MS, 1);
+        } else {
+            measurements.addNanos(Metric.FAILOVER_DETECTION_MS, detectedAt - current.struckAt);
+        }
+        if (current.ledAt == NOT_YET) {
+            measurements.censor(Metric.FAILOVER_ELECTION_MS, 1);
+            measurements.censor(Metric.FAILOVER_ELECTION_BYTES, 1);
+        } else {
+            measurements.addNanos(Metric.FAILOVER_ELECTION_MS, current.ledAt - detectedAt);
+            measurements.add(Metric.FAILOVER_ELECTION_BYTES, (double) current.electionBytes);
+        }
+    }
+
+    private boolean isFit(int node) {
+        ClusterState cluster = context.cluster();
+        return Nodes.contains(cluster.running() & ~cluster.paused(), node)
+                && context.isProgressQuorum(cluster.neighbours(node), cluster.membership());
+    }
+}

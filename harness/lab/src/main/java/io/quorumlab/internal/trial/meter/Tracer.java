@@ -1,0 +1,143 @@
+package io.quorumlab.internal.trial.meter;
+
+import io.quorumlab.api.Bytes;
+import io.quorumlab.api.Scheduler;
+import io.quorumlab.internal.node.NodeObserver;
+import io.quorumlab.internal.storage.LogOp;
+import io.quorumlab.internal.trial.TraceEvent;
+import io.quorumlab.spi.Entry;
+import io.quorumlab.spi.LogView;
+import io.quorumlab.spi.Replica;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps every event of a traced trial. */
+public final class Tracer {
+    private final Scheduler scheduler;
+    private final List<Noted> noted = new ArrayList<>();
+
+    /** For each frame, the id of its latest sending to each node. Only the simulator delivers the very same frame. */
+    private final IdentityHashMap<Bytes, Map<Integer, ArrayDeque<Integer>>> inFlight = new IdentityHashMap<>();
+
+    private final Map<Integer, Life> lives = new HashMap<>();
+    private int messages;
+
+    /** An event waits for its time: the trial's clock may not have started. */
+    private record Noted(long atNanos, LongFunction<TraceEvent> event) {}
+
+    public Tracer(Scheduler scheduler) {
+        this.scheduler = scheduler;
+    }
+
+    public void struck(String what) {
+        note(at -> new TraceEvent.Struck(at, what));
+    }
+
+    public void stopped(int node) {
+        Life life = lives.remove(node);
+        long unsynced = life == null ? 0 : life.writes - life.syncedWrites;
+        note(at -> new TraceEvent.Stopped(at, node, unsynced));
+    }
+
+    public NodeObserver observe(int node) {
+        Life life = new Life(node);
+        lives.put(node, life);
+        return life;
+    }
+
+    public List<TraceEvent> events(long origin) {
+        return noted.stream()
+                .map(each -> each.event().apply(each.atNanos() - origin))
+                .toList();
+    }
+
+    private void note(LongFunction<TraceEvent> event) {
+        noted.add(new Noted(scheduler.now(), event));
+    }
+
+    private final class Life implements NodeObserver {
+        private final int node;
+        private long writes;
+        private long syncedWrites;
+        private Replica.@Nullable Status status;
+
+        Life(int node) {
+            this.node = node;
+        }
+
+        @Override
+        public void recovered(LogView log) {
+            long base = log.baseIndex();
+            List<@Nullable Entry> entries = new ArrayList<>();
+            for (long index = base + 1; index <= log.lastIndex(); index++) {
+                entries.add(log.get(index));
+            }
+            note(at -> new TraceEvent.Started(at, node, base, entries));
+        }
+
+        @Override
+        public void wrote(LogOp op) {
+            writes++;
+            note(at -> new TraceEvent.Wrote(at, node, op));
+        }
+
+        @Override
+        public void synced(long ops) {
+            syncedWrites = ops;
+            note(at -> new TraceEvent.Synced(at, node, ops));
+        }
+
+        @Override
+        public void sent(int to, Object message, Bytes frame) {
+            int id = messages++;
+            inFlight.computeIfAbsent(frame, key -> new HashMap<>())
+                    .computeIfAbsent(to, key -> new ArrayDeque<>(1))
+                    .add(id);
+            note(at -> new TraceEvent.Sent(at, id, node, to, message.getClass().getSimpleName(), message.toString()));
+        }
+
+        @Override
+        public void received(int from, Bytes frame) {
+            ArrayDeque<Integer> ids = inFlight.getOrDefault(frame, Map.of()).get(node);
+            if (ids != null) {
+                // The last id stays, for a duplicate.
+                int id = ids.size() > 1 ? ids.removeFirst() : ids.getFirst();
+                note(at -> new TraceEvent.Received(at, id));
+            }
+        }
+
+        @Override
+        public void campaigning(long round, String reason) {
+            note(at -> new TraceEvent.Campaigned(at, node, round, reason));
+        }
+
+        @Override
+        public void leading(long epoch) {
+            note(at -> new TraceEvent.Led(at, node, epoch));
+        }
+
+        @Override
+        public void committed(long from, long through) {
+            note(at -> new TraceEvent.Committed(at, node, through));
+        }
+
+        @Override
+        public void marked(String name) {
+            note(at -> new TraceEvent.Marked(at, node, name));
+        }
+
+        @Override
+        public void turnEnded(Replica.Status now) {
+            if (!now.equals(status)) {
+                status = now;
+                note(at -> new TraceEvent.Role(at, node, now.role(), now.epoch()));
+            }
+        }
+    }
+}

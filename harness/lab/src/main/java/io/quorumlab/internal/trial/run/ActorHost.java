@@ -1,0 +1,151 @@
+package io.quorumlab.internal.trial.run;
+
+import io.quorumlab.api.Bytes;
+import io.quorumlab.api.Nodes;
+import io.quorumlab.api.Outcome;
+import io.quorumlab.api.ReadMode;
+import io.quorumlab.api.Scheduler;
+import io.quorumlab.internal.client.Client;
+import io.quorumlab.internal.client.ClientLinks;
+import io.quorumlab.internal.client.Reply;
+import io.quorumlab.internal.client.Request;
+import io.quorumlab.internal.node.NodeObserver;
+import io.quorumlab.internal.trial.Boot;
+import io.quorumlab.internal.trial.ClusterState;
+import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.TrialContext;
+import io.quorumlab.internal.trial.load.Load;
+import io.quorumlab.spi.Capability;
+import io.quorumlab.spi.Options;
+import io.quorumlab.spi.Rng;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** Joins an application's {@link Actors} to a trial. */
+final class ActorHost implements ActorContext {
+    private final TrialContext context;
+    private final Load load;
+    private final Rng random;
+    private final int[] latestLife = new int[Nodes.SLOTS];
+    private final Actors actors;
+
+    ActorHost(TrialContext context, Load load, ActorApplication application) {
+        this.context = context;
+        this.load = load;
+        this.random = context.random().fork("actors", 0);
+        this.actors = application.cast(this);
+    }
+
+    Actors actors() {
+        return actors;
+    }
+
+    /** The same life, with a sidecar. */
+    Boot withSidecar(Boot boot) {
+        int node = boot.node();
+        latestLife[node] = boot.life();
+        ClusterState cluster = context.cluster();
+        Caller caller = new Caller(
+                node,
+                () -> latestLife[node] == boot.life() && Nodes.contains(cluster.running() & ~cluster.paused(), node));
+        SidecarServer.Leading leading = new SidecarServer.Leading(() -> caller.client.preferNode(node));
+        return new Boot(
+                boot.plan(),
+                node,
+                boot.life(),
+                NodeObserver.all(List.of(boot.observer(), leading)),
+                (server, machine, host) ->
+                        new SidecarServer(server, host, leading, clock -> actors.attach(machine, clock, caller)));
+    }
+
+    @Override
+    public Options options() {
+        return context.spec().workload().options();
+    }
+
+    @Override
+    public Scheduler scheduler() {
+        return context.scheduler();
+    }
+
+    @Override
+    public Rng random() {
+        return random;
+    }
+
+    @Override
+    public Connection connect() {
+        return new Caller(context.spec().workload().beside(), () -> true);
+    }
+
+    @Override
+    public void measure(Metric metric, double value) {
+        context.measurements().add(metric, value);
+    }
+
+    @Override
+    public void censor(Metric metric) {
+        context.measurements().censor(metric, 1);
+    }
+
+    private final class Caller implements Connection, ClientLinks.Inbox {
+        private final Client client;
+        private final ClientLinks sidecars;
+        private final Map<Long, Consumer<Bytes>> calls = new HashMap<>();
+        private long lastId;
+        private int lastCalled;
+
+        Caller(int beside, BooleanSupplier isRunning) {
+            client = context.newClient(beside, links -> whileRunning(links, isRunning));
+            sidecars = whileRunning(context.machines().connectClient(beside, this), isRunning);
+        }
+
+        @Override
+        public void submit(Bytes command, long timeoutNanos, Consumer<Outcome> callback) {
+            client.setNodes(members());
+            load.submit(client, command, timeoutNanos, callback);
+        }
+
+        @Override
+        public void read(Bytes query, long timeoutNanos, Consumer<Outcome> callback) {
+            boolean byIndex = context.plan().protocol().capabilities().contains(Capability.READ_INDEX);
+            client.setNodes(members());
+            client.read(query, byIndex ? ReadMode.READ_INDEX : ReadMode.LOG, false, timeoutNanos, callback);
+        }
+
+        @Override
+        public void call(Bytes request, Consumer<Bytes> reply) {
+            int next = Nodes.next(members(), lastCalled);
+            lastCalled = next == Nodes.NONE ? Nodes.first(members()) : next;
+            Request call = SidecarServer.call(++lastId, request);
+            calls.put(call.id(), reply);
+            sidecars.send(lastCalled, call);
+        }
+
+        @Override
+        public void onReply(int node, Reply reply) {
+            Consumer<Bytes> caller = calls.remove(reply.id());
+            if (caller != null && reply instanceof Reply.Done done) {
+                caller.accept(done.result());
+            }
+        }
+
+        @Override
+        public void onUnreachable(int node) {}
+
+        private long members() {
+            return context.cluster().membership().members();
+        }
+
+        private static ClientLinks whileRunning(ClientLinks links, BooleanSupplier isRunning) {
+            return (node, request) -> {
+                if (isRunning.getAsBoolean()) {
+                    links.send(node, request);
+                }
+            };
+        }
+    }
+}

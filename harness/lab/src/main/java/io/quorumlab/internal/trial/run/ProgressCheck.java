@@ -1,0 +1,178 @@
+package io.quorumlab.internal.trial.run;
+
+import io.quorumlab.api.Nodes;
+import io.quorumlab.api.ReadMode;
+import io.quorumlab.internal.client.Client;
+import io.quorumlab.internal.fault.Fault;
+import io.quorumlab.internal.kv.KvApplication;
+import io.quorumlab.internal.spec.Capacity;
+import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.internal.spec.WorkloadSpec;
+import io.quorumlab.internal.trial.ClusterState;
+import io.quorumlab.internal.trial.TrialContext;
+import io.quorumlab.internal.trial.load.Load;
+import io.quorumlab.internal.trial.load.ServiceWatch;
+import io.quorumlab.kv.KvCommand;
+import io.quorumlab.spi.Invariant;
+import io.quorumlab.spi.Rng;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The end of a safety run. It heals as few nodes as the seed says, so long as they hold a quorum of every membership
+ * that any log has seen, and isolates the rest. Those must then commit, answer reads and all catch up.
+ *
+ * <p>A load that the simulated cluster can sustain goes on meanwhile, and must be served promptly again. A retry storm or
+ * a loop of snapshots lasts only as long as the load does, so stopping it would hide them.
+ */
+final class ProgressCheck {
+    /** The bound on progress is this many longest election timeouts, for unlucky draws... */
+    private static final int ELECTIONS = 50;
+
+    /** ...and this many commits one after another, for a backlog that passes through a window of one entry. */
+    private static final int COMMITS = 1000;
+
+    /** ...and this many times what all operations so far take of narrow links and busy processors. */
+    private static final int BACKLOGS = 10;
+
+    /** An answer is prompt within two longest election timeouts and this many commits and retry times. */
+    private static final int PROMPT_STEPS = 4;
+
+    private static final int MAX_KEYS_READ = 32;
+
+    private final TrialContext context;
+    private final ClusterState cluster;
+    private final Load load;
+    private final Consumer<String> announce;
+    private final Runnable done;
+    private final boolean isVirtual;
+    private @Nullable ServiceWatch service;
+    private long backlogNanos;
+    private long healthy;
+    private long healedAt;
+    private long probeIndex;
+    private int unansweredReads;
+
+    ProgressCheck(TrialContext context, Load load, boolean isVirtual, Consumer<String> announce, Runnable done) {
+        this.context = context;
+        this.cluster = context.cluster();
+        this.load = load;
+        this.isVirtual = isVirtual;
+        this.announce = announce;
+        this.done = done;
+    }
+
+    void start() {
+        Rng random = context.random().fork("recovery", 0);
+        long chosen = cluster.started();
+        List<Integer> candidates = new ArrayList<>();
+        Nodes.forEach(chosen, candidates::add);
+        for (int tries = random.below(candidates.size()); tries > 0; tries--) {
+            long fewer = Nodes.without(chosen, candidates.remove(random.below(candidates.size())));
+            chosen = holdsEveryQuorum(fewer) ? fewer : chosen;
+        }
+        heal(chosen);
+        TrialSpec spec = context.spec();
+        Capacity capacity = new Capacity(spec, Math.max(spec.workload().valueBytes(), load.longestCommandBytes()));
+        backlogNanos = BACKLOGS * (load.begun() + PROMPT_STEPS) * capacity.operationNanos();
+        if (mustServeLoad(capacity)) {
+            long stepNanos = capacity.commitNanos() + spec.workload().retryAfterNanos();
+            service = new ServiceWatch(
+                    load, 2 * spec.timing().electionMaxNanos() + PROMPT_STEPS * stepNanos + capacity.queueNanos());
+            load.prolong(service);
+        }
+        Client probe = context.newClient(Nodes.NONE, links -> links);
+        probe.openSession(() -> {
+            probeIndex = cluster.commitIndex();
+            readKeys(probe);
+        });
+        watch();
+    }
+
+    /** Nothing tells what a real machine can sustain, or how much a protocol's options take from its capacity. */
+    private boolean mustServeLoad(Capacity capacity) {
+        TrialSpec spec = context.spec();
+        int beside = spec.workload().beside();
+        return isVirtual
+                && load.isOffered()
+                && capacity.sustainsLoad()
+                && (beside == Nodes.NONE || Nodes.contains(healthy, beside))
+                && context.plan().protocol().options().stream()
+                        .allMatch(option -> spec.options().get(option).equals(option.defaultValue()));
+    }
+
+    private void heal(long nodes) {
+        healthy = nodes;
+        healedAt = context.scheduler().now();
+        long rest = cluster.started() & ~nodes;
+        announce.accept("heal " + Nodes.names(nodes) + (rest == 0 ? "" : " and isolate " + Nodes.names(rest)));
+        context.machines().setUnreliable(new Fault.Unreliable(0, 0, 0));
+        Nodes.forEach(
+                cluster.started(),
+                from -> Nodes.forEach(
+                        cluster.started(),
+                        to -> cluster.setCut(from, to, !Nodes.contains(nodes, from) || !Nodes.contains(nodes, to))));
+        Nodes.forEach(nodes, node -> {
+            context.machines().setExtraSyncNanos(node, 0);
+            context.machines().setClockRate(node, 1);
+        });
+        Nodes.forEach(nodes & cluster.paused(), node -> cluster.setPaused(node, false));
+        Nodes.forEach(nodes & ~cluster.running(), cluster::start);
+    }
+
+    private void readKeys(Client probe) {
+        WorkloadSpec workload = context.spec().workload();
+        ReadMode mode =
+                workload.mix().hasReads() && workload.readMode() != ReadMode.LOCAL ? workload.readMode() : ReadMode.LOG;
+        int keys = load.witness() == null ? 0 : Math.min(workload.keys().count(), MAX_KEYS_READ);
+        for (int rank = 0; rank < keys; rank++) {
+            unansweredReads++;
+            load.read(
+                    probe, new KvCommand.Get(KvApplication.key(rank)).encode(), mode, 0, outcome -> unansweredReads--);
+        }
+    }
+
+    private void watch() {
+        if (!holdsEveryQuorum(healthy)) {
+            // A change that was asked for earlier has only now been proposed.
+            heal(cluster.started());
+        }
+        String missing = missing();
+        long boundNanos =
+                ELECTIONS * context.spec().timing().electionMaxNanos() + COMMITS * context.commitNanos() + backlogNanos;
+        if (missing == null) {
+            done.run();
+        } else if (context.scheduler().now() - healedAt > boundNanos) {
+            throw new Invariant.Broken(
+                    "progress",
+                    Nodes.names(healthy) + " have been healthy for " + boundNanos / 1_000_000 + " ms, and " + missing);
+        } else {
+            context.scheduler().after(context.spec().timing().heartbeatNanos(), this::watch);
+        }
+    }
+
+    private @Nullable String missing() {
+        if (probeIndex == 0) {
+            return "have committed nothing for a new client";
+        }
+        if (unansweredReads > 0) {
+            return "have not answered a read";
+        }
+        long members = healthy & cluster.membership().members();
+        for (int node = Nodes.first(members); node != Nodes.NONE; node = Nodes.next(members, node)) {
+            if (cluster.appliedIndex(node) < probeIndex) {
+                return Nodes.name(node) + " has not caught up with index " + probeIndex;
+            }
+            if (service != null && load.hasWrites() && cluster.appliedFromLog(node) < probeIndex) {
+                return Nodes.name(node) + " gets on only by one snapshot after another";
+            }
+        }
+        return service == null || service.hasServed() ? null : "have not returned to serving their load";
+    }
+
+    private boolean holdsEveryQuorum(long nodes) {
+        return cluster.everWritten().stream().allMatch(membership -> context.isProgressQuorum(nodes, membership));
+    }
+}

@@ -1,0 +1,277 @@
+package io.quorumlab.internal.trial.run;
+
+import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.check.SafetyChecker;
+import io.quorumlab.internal.check.Violation;
+import io.quorumlab.internal.linearizability.History;
+import io.quorumlab.internal.node.NodeObserver;
+import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.internal.trial.Boot;
+import io.quorumlab.internal.trial.ClusterState;
+import io.quorumlab.internal.trial.Machines;
+import io.quorumlab.internal.trial.Measurements;
+import io.quorumlab.internal.trial.Stall;
+import io.quorumlab.internal.trial.TrialClock;
+import io.quorumlab.internal.trial.TrialContext;
+import io.quorumlab.internal.trial.TrialPlan;
+import io.quorumlab.internal.trial.TrialResult;
+import io.quorumlab.internal.trial.inject.FaultCycles;
+import io.quorumlab.internal.trial.inject.FaultInjector;
+import io.quorumlab.internal.trial.inject.Operator;
+import io.quorumlab.internal.trial.load.HistoryRecorder;
+import io.quorumlab.internal.trial.load.Load;
+import io.quorumlab.internal.trial.meter.CostMeter;
+import io.quorumlab.internal.trial.meter.ElectionMeter;
+import io.quorumlab.internal.trial.meter.FailoverMeter;
+import io.quorumlab.internal.trial.meter.StallMeter;
+import io.quorumlab.internal.trial.meter.Tracer;
+import io.quorumlab.spi.Rng;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One trial on some {@link Machines}. A runtime calls {@link #start}, runs its scheduler and nodes until it is told that
+ * the trial has finished, stops them, and takes the {@link #result}. Whatever a node or a scheduled action throws goes
+ * to {@link #fail}.
+ *
+ * <p>It is not thread-safe. A runtime with threads holds one lock around every call to it, every scheduled action and
+ * every call to a client's inbox, and passes a guard that takes the same lock around each call to an observer.
+ */
+public final class Trial {
+    /** How many longest election timeouts a trial waits for its preferred leader. */
+    private static final int LEADER_PATIENCE = 100;
+
+    private final TrialSpec spec;
+    private final TrialContext context;
+    private final boolean isVirtual;
+    private final UnaryOperator<NodeObserver> guard;
+    private final Runnable onFinished;
+    private final SafetyChecker checker;
+    private final Load load;
+    private final @Nullable ActorHost cast;
+    private final Operator operator;
+    private final ElectionMeter elections;
+    private final FailoverMeter failovers;
+    private final CostMeter costs;
+    private final StallMeter stalls;
+    private final FaultInjector faults;
+    private final FaultCycles cycles;
+    private final @Nullable Tracer tracer;
+    private final int[] lives = new int[Nodes.SLOTS];
+    private final long bootNanos;
+    private long finishNanos;
+    private boolean isFinished;
+    private @Nullable Violation violation;
+    private @Nullable String undecided;
+    private @Nullable Stall stall;
+
+    /**
+     * Sets a trial up.
+     *
+     * @param isVirtual whether time stands still while checks run
+     * @param guard wraps each node's observer
+     * @param onFinished called once, from an action, an observer or {@link #fail}
+     */
+    public Trial(
+            TrialPlan plan,
+            Machines machines,
+            boolean isVirtual,
+            UnaryOperator<NodeObserver> guard,
+            Runnable onFinished) {
+        this.spec = plan.spec();
+        this.guard = guard;
+        this.isVirtual = isVirtual;
+        this.onFinished = onFinished;
+        this.bootNanos = machines.scheduler().now();
+        this.tracer = plan.traced() ? new Tracer(machines.scheduler()) : null;
+        this.checker = new SafetyChecker(plan.protocol(), spec.settings(), isVirtual);
+        TrialClock clock = new TrialClock(machines.scheduler(), spec.warmupNanos());
+        ClusterState cluster = new ClusterState(machines, spec.founding(), this::newLife, this::stopped);
+        this.context = new TrialContext(plan, machines, clock, cluster, new Measurements(), new Rng(plan.seed()));
+        this.load = new Load(context);
+        if (!isVirtual && plan.application() instanceof ActorApplication) {
+            throw new IllegalArgumentException("an application with actors runs only on the simulator");
+        }
+        this.cast = plan.application() instanceof ActorApplication acted ? new ActorHost(context, load, acted) : null;
+        this.operator = new Operator(context, load);
+        this.elections = new ElectionMeter(context, () -> reached(TrialSpec.Until.FIRST_LEADER));
+        this.failovers = new FailoverMeter(context, load.hasWrites(), this::reached);
+        this.costs = new CostMeter(context, load::applied);
+        this.stalls = new StallMeter(context, load, isVirtual);
+        this.faults = new FaultInjector(context, load, operator, failovers, stalls, this::announce);
+        this.cycles = new FaultCycles(context, faults, load, this::end);
+    }
+
+    public void start() {
+        if (spec.leader() == Nodes.NONE) {
+            context.clock().start();
+        }
+        Nodes.forEach(spec.founding().voters(), context.cluster()::start);
+        load.connect();
+        if (spec.leader() == Nodes.NONE) {
+            begin();
+        } else {
+            awaitLeader(bootNanos);
+        }
+    }
+
+    /** Ends the trial with a finding: a broken rule, or any other exception. */
+    public void fail(Throwable cause) {
+        if (!isFinished) {
+            violation = Violation.of(cause, context.clock().now());
+            finish();
+        }
+    }
+
+    /** Runs the last checks. Call it once, when no node is running a turn or a disk job. */
+    public TrialResult result() {
+        HistoryRecorder witness = load.witness();
+        History history = witness == null ? null : witness.history();
+        if (violation == null) {
+            try {
+                checker.finish();
+                String unchecked = witness == null ? null : witness.check(history);
+                undecided = undecided == null ? unchecked : undecided;
+            } catch (RuntimeException e) {
+                violation = Violation.of(e, finishNanos - context.clock().origin());
+            }
+        }
+        return new TrialResult(
+                context.measurements().all(),
+                violation,
+                undecided,
+                stall,
+                costs.traceHash(),
+                finishNanos - bootNanos,
+                costs.marks(),
+                costs.messages(),
+                load.meter().timeline(elections.leaders(), faults.struck()),
+                history,
+                tracer == null ? List.of() : tracer.events(context.clock().origin()));
+    }
+
+    private Boot newLife(int node) {
+        List<NodeObserver> observers = new ArrayList<>();
+        // The tracer is first, so that a trace ends with the event that broke a rule.
+        if (tracer != null) {
+            observers.add(tracer.observe(node));
+        }
+        observers.addAll(List.of(
+                checker.observe(node),
+                context.cluster().observe(node),
+                costs.observe(node),
+                elections.observe(node),
+                failovers.observe(node)));
+        if (faults.hasTriggers()) {
+            observers.add(faults.observe(node));
+        }
+        Boot boot = new Boot(context.plan(), node, lives[node]++, guard.apply(NodeObserver.all(observers)));
+        return cast == null ? boot : cast.withSidecar(boot);
+    }
+
+    private void stopped(int node) {
+        if (tracer != null) {
+            tracer.stopped(node);
+        }
+    }
+
+    private void announce(String what) {
+        costs.hash(what.hashCode());
+        if (tracer != null) {
+            tracer.struck(what);
+        }
+    }
+
+    private void awaitLeader(long lastTransferAt) {
+        ClusterState cluster = context.cluster();
+        long now = context.scheduler().now();
+        long timeoutNanos = spec.timing().electionMaxNanos();
+        int leader = cluster.leader();
+        if (leader == spec.leader() && cluster.allFollow(cluster.started(), leader) && load.isReady()) {
+            context.clock().start();
+            elections.startedUnder(leader);
+            begin();
+        } else if (now - bootNanos > LEADER_PATIENCE * timeoutNanos) {
+            undecided = Nodes.name(spec.leader()) + " never came to lead, so the trial didn't start";
+            finish();
+        } else {
+            boolean asks = leader != Nodes.NONE && leader != spec.leader() && now - lastTransferAt > 2 * timeoutNanos;
+            if (asks) {
+                operator.transfer(spec.leader(), false);
+            }
+            context.scheduler()
+                    .after(spec.timing().heartbeatNanos() / 4 + 1, () -> awaitLeader(asks ? now : lastTransferAt));
+        }
+    }
+
+    private void begin() {
+        if (spec.isCyclic()) {
+            cycles.start();
+        } else {
+            faults.start();
+        }
+        stalls.start();
+        load.start();
+        if (cast != null) {
+            cast.actors().start();
+        }
+        context.clock().at(spec.durationNanos(), this::end);
+    }
+
+    private void reached(TrialSpec.Until milestone) {
+        if (milestone == spec.until()) {
+            context.clock().at(context.clock().now(), this::end);
+        }
+    }
+
+    private void end() {
+        context.clock().end();
+        operator.silence();
+        if (spec.isCyclic() && cycles.finished() < spec.cycles()) {
+            undecided = "only " + cycles.finished() + " of " + spec.cycles() + " cycles had ended when the trial did";
+        }
+        if (spec.ending() == TrialSpec.Ending.RECOVER) {
+            new ProgressCheck(context, load, isVirtual, this::announce, this::finish).start();
+        } else {
+            drain();
+        }
+    }
+
+    /** Operations that are under way get their deadline, or the last few of every trial would count as failed. */
+    private void drain() {
+        boolean isQuiet = load.isIdle() && !failovers.awaitsAnnouncement();
+        if (isQuiet
+                || context.clock().now() - context.clock().endNanos()
+                        >= spec.workload().deadlineNanos()) {
+            finish();
+        } else {
+            context.scheduler().after(spec.workload().deadlineNanos() / 100 + 1, this::drain);
+        }
+    }
+
+    private void finish() {
+        if (isFinished) {
+            return;
+        }
+        isFinished = true;
+        finishNanos = context.scheduler().now();
+        if (context.clock().isRunning()) {
+            context.clock().end();
+        }
+        if (context.clock().hasStarted()) {
+            elections.finish();
+            failovers.finish();
+            operator.finish();
+            costs.finish(load.hasWrites());
+            load.finish();
+            stall = stalls.finish();
+            if (cast != null) {
+                cast.actors().finish();
+            }
+        }
+        context.measurements().close();
+        onFinished.run();
+    }
+}

@@ -1,0 +1,172 @@
+package io.quorumlab.internal.rig;
+
+import io.quorumlab.internal.node.NodeServer;
+import io.quorumlab.internal.trial.Boot;
+import io.quorumlab.internal.vertx.AddressBook;
+import io.quorumlab.internal.vertx.Loop;
+import io.quorumlab.internal.vertx.NodeClock;
+import io.quorumlab.internal.vertx.NodeVerticle;
+import io.quorumlab.internal.vertx.Turns;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.net.SocketAddress;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Semaphore;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A machine in this JVM: an event loop, a clock and a folder, which outlive the node's lives. */
+final class LocalMachine implements Machine {
+    private final Vertx vertx;
+    private final Loop loop;
+    private final NodeClock clock = new NodeClock();
+    private final BreakableFolder folder;
+    private final Supervisor guard;
+    private final AddressBook addresses;
+    private CompletableFuture<?> lastStep = CompletableFuture.completedFuture(null);
+    private @Nullable Life life;
+    private @Nullable Semaphore pause;
+
+    /** Holds the lock under which a machine is called, and hears of its failures. */
+    interface Supervisor {
+        void run(Runnable action);
+
+        void fail(Throwable cause);
+    }
+
+    LocalMachine(Path path, int relayPort, Supervisor guard) {
+        this.addresses = FaultProxy.addresses(relayPort);
+        // A pause blocks the event loop on purpose.
+        this.vertx = Vertx.vertx(Loop.dedicated().setMaxEventLoopExecuteTime(Long.MAX_VALUE));
+        this.loop = new Loop(vertx.getOrCreateContext());
+        this.folder = new BreakableFolder(path);
+        this.guard = guard;
+    }
+
+    @Override
+    public void start(Boot boot, Supplier<CompletableFuture<?>> gate, IntConsumer listening) {
+        BreakableFolder.Mount mount = folder.mount();
+        SocketAddress anyPort = SocketAddress.inetSocketAddress(0, AddressBook.LOOPBACK);
+        NodeServer.Factory factory = host -> {
+            NodeServer recovered = boot.recover(host);
+            gate.get().join();
+            return recovered;
+        };
+        String protocol = boot.plan().protocol().name();
+        Life started = new Life(
+                new NodeVerticle.Setup(boot.config(), protocol, anyPort, addresses, clock, mount::open, factory),
+                mount);
+        life = started;
+        then(() -> vertx.deployVerticle(started).transform(deployed -> {
+            guard.run(() -> {
+                if (life == started && deployed.failed()) {
+                    guard.fail(deployed.cause());
+                } else if (life == started) {
+                    listening.accept(started.port());
+                }
+            });
+            started.deployment = deployed.result();
+            return Future.succeededFuture();
+        }));
+    }
+
+    @Override
+    public void stop(boolean losesPower, CompletionStage<?> networkKnows) {
+        Life ending = life;
+        if (ending == null) {
+            return;
+        }
+        life = null;
+        ending.halt();
+        setPaused(false);
+        lastStep = lastStep.thenCompose(done -> networkKnows);
+        then(() -> ending.deployment == null ? Future.succeededFuture() : vertx.undeploy(ending.deployment));
+        if (losesPower) {
+            then(() -> vertx.executeBlocking(() -> {
+                folder.loseUnsynced();
+                return folder;
+            }));
+        }
+    }
+
+    /** Blocks the event loop, as a stop signal would. The kernel goes on filling its sockets, and its disk jobs end. */
+    @Override
+    public void setPaused(boolean paused) {
+        if (paused && pause == null) {
+            pause = new Semaphore(0);
+            loop.execute(pause::acquireUninterruptibly);
+        } else if (!paused && pause != null) {
+            pause.release();
+            pause = null;
+        }
+    }
+
+    @Override
+    public void setExtraSyncNanos(long nanos) {
+        folder.setExtraSyncNanos(nanos);
+    }
+
+    @Override
+    public void setClockRate(double rate) {
+        clock.setRate(rate);
+        Life running = life;
+        if (running != null) {
+            loop.execute(running::rearm);
+        }
+    }
+
+    @Override
+    public CompletableFuture<?> close() {
+        stop(false, CompletableFuture.completedFuture(null));
+        return lastStep.handle((done, failure) -> vertx.close()).thenCompose(Future::toCompletionStage);
+    }
+
+    private void then(Supplier<Future<?>> step) {
+        lastStep =
+                lastStep.thenCompose(done -> step.get().onFailure(guard::fail).toCompletionStage());
+    }
+
+    private final class Life extends NodeVerticle {
+        private final BreakableFolder.Mount mount;
+        private volatile @Nullable Turns turns;
+        private volatile boolean isHalted;
+        private volatile @Nullable String deployment;
+
+        Life(Setup setup, BreakableFolder.Mount mount) {
+            super(setup);
+            this.mount = mount;
+        }
+
+        void halt() {
+            isHalted = true;
+            Turns running = turns;
+            if (running != null) {
+                running.halt();
+            }
+            mount.end();
+        }
+
+        void rearm() {
+            Turns running = turns;
+            if (running != null) {
+                running.armWake();
+            }
+        }
+
+        @Override
+        public void onRecovered() {
+            turns = process().turns();
+            if (isHalted) {
+                halt();
+            }
+        }
+
+        @Override
+        public void onFailure(Throwable cause) {
+            guard.fail(cause);
+        }
+    }
+}

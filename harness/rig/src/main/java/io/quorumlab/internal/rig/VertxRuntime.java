@@ -1,0 +1,98 @@
+package io.quorumlab.internal.rig;
+
+import io.quorumlab.api.Bytes;
+import io.quorumlab.internal.host.Folder;
+import io.quorumlab.internal.kv.KvApplication;
+import io.quorumlab.internal.spec.NetworkSpec;
+import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.internal.spec.WorkloadSpec;
+import io.quorumlab.internal.trial.TrialPlan;
+import io.quorumlab.internal.trial.TrialResult;
+import io.quorumlab.internal.trial.run.Trial;
+import io.quorumlab.internal.trial.run.TrialRuntime;
+import io.quorumlab.internal.vertx.FileFolder;
+import io.quorumlab.spi.Settings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Runs trials in real time in this JVM: an event loop for each node, TCP on loopback, and files with real syncs in a
+ * temporary folder. Delays and faults mean what they do in the simulator. Nothing outlives {@link #run}.
+ */
+public final class VertxRuntime implements TrialRuntime {
+    private static final int SYNC_SAMPLES = 201;
+    private static final int FRAME_BYTES = 512;
+
+    /** Run and discarded before a protocol's first trial, or the first of a comparison would pay for loading the host. */
+    private static final TrialSpec WARM_UP = TrialSpec.builder()
+            .nodes(3)
+            .durationNanos(700_000_000)
+            .timing(new Settings.Timing(50_000_000, 100_000_000, 10_000_000))
+            .network(NetworkSpec.fixed(0))
+            .workload(WorkloadSpec.builder()
+                    .load(new WorkloadSpec.ClosedLoop(4))
+                    .deadlineNanos(50_000_000)
+                    .build())
+            .build();
+
+    private static final Set<String> WARMED = ConcurrentHashMap.newKeySet();
+
+    public VertxRuntime() {}
+
+    /** The median time of a small write and its sync, into a pre-zeroed file where trials keep theirs. Blocks. */
+    public static long measureSyncNanos() {
+        long[] nanos = new long[SYNC_SAMPLES];
+        byte[] frame = new byte[FRAME_BYTES];
+        Arrays.fill(frame, (byte) 1);
+        try (ScratchFolder scratch = ScratchFolder.create();
+                FileFolder folder = FileFolder.lock(scratch.path());
+                Folder.File file = folder.open("probe")) {
+            file.zero(0, (long) SYNC_SAMPLES * FRAME_BYTES);
+            file.sync();
+            for (int i = 0; i < nanos.length; i++) {
+                long start = System.nanoTime();
+                file.write((long) i * FRAME_BYTES, Bytes.wrap(frame));
+                file.sync();
+                nanos[i] = System.nanoTime() - start;
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        Arrays.sort(nanos);
+        return nanos[nanos.length / 2];
+    }
+
+    @Override
+    public String name() {
+        return "vertx";
+    }
+
+    @Override
+    public boolean isVirtual() {
+        return false;
+    }
+
+    @Override
+    public void validate(TrialSpec spec) {
+        if (spec.messageCostNanos() > 0) {
+            throw new IllegalArgumentException(
+                    "a processor cost for each message can't be injected on a real runtime, which pays the real one");
+        }
+    }
+
+    @Override
+    public TrialResult run(TrialPlan plan) {
+        validate(plan.spec());
+        if (WARMED.add(plan.protocol().name())) {
+            execute(new TrialPlan(plan.protocol(), new KvApplication(), WARM_UP, 0, false));
+        }
+        return execute(plan).result();
+    }
+
+    private static Trial execute(TrialPlan plan) {
+        return RealMachines.run(plan, site -> folder -> new LocalMachine(folder, site.relayPort(), site.guard()));
+    }
+}
