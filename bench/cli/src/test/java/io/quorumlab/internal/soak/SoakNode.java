@@ -38,7 +38,7 @@ final class SoakNode {
         }
         SoakNode node = new SoakNode(builder.folder(Path.of(args[2]))
                 .firstBoot(true)
-                .limits(Limits.DEFAULT.withQuotaBytes(Runtime.getRuntime().maxMemory() / 4 - 1))
+                .limits(Limits.DEFAULT.withQuotaBytes(Runtime.getRuntime().maxMemory() * 21 / 100))
                 .start(new KvStore())
                 .await());
         BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));

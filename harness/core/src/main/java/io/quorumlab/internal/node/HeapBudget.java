@@ -104,7 +104,7 @@ public record HeapBudget(long bytes) {
         }
     }
 
-    /** Refuses a snapshot's file before it is loaded. */
+    /** Refuses data by the size of its files, before its snapshot is loaded. */
     void requireSnapshot(StateMachine machine, long fileBytes) {
         if (machine instanceof BoundedStateMachine) {
             require(fileBytes);

@@ -69,7 +69,10 @@ final class NodeRecovery {
     }
 
     private void restore(SnapshotInput in) throws IOException {
-        heap.requireSnapshot(machine, in.fileBytes());
+        long logBytes = stored.recovered().entries().values().stream()
+                .mapToLong(entry -> entry.payload().length())
+                .sum();
+        heap.requireSnapshot(machine, in.fileBytes() + logBytes);
         try {
             memory.adopt(snapshot, SnapshotBody.restore(in, sessions, machine));
         } catch (IOException | RuntimeException e) {
