@@ -17,7 +17,6 @@ import io.quorumlab.kv.KvCommand;
 import io.quorumlab.kv.KvStore;
 import io.quorumlab.spi.Settings;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -129,7 +128,8 @@ class ChangedSettingsTest {
 
     @Test
     void aFollowerWhoseSnapshotIsSlowTakesNoMoreLogThanItsHeapHolds() throws InterruptedException {
-        SlowSnapshots machine = new SlowSnapshots();
+        CompletableFuture<Boolean> mayFinish = new CompletableFuture<>();
+        StateMachine machine = new Indifferent("kv", out -> mayFinish.join());
         try {
             ClusterMember leader = startWithLearner(member(2).heapBytes(64 * MIB), machine);
             for (int i = 0; i < 40; i++) {
@@ -139,10 +139,10 @@ class ChangedSettingsTest {
             awaitLearnerAt(last - 30);
             assertThat(members.get(1).status().await().lastIndex()).isLessThan(last - 10);
 
-            machine.mayFinish.complete(true);
+            mayFinish.complete(true);
             awaitLearnerAt(last);
         } finally {
-            machine.mayFinish.complete(true);
+            mayFinish.complete(true);
         }
     }
 
@@ -224,33 +224,5 @@ class ChangedSettingsTest {
             }
         }
         return contents;
-    }
-
-    /** Keeps nothing, and writes no snapshot until it is let. */
-    private static final class SlowSnapshots implements StateMachine {
-        final CompletableFuture<Boolean> mayFinish = new CompletableFuture<>();
-
-        @Override
-        public String applicationName() {
-            return "kv";
-        }
-
-        @Override
-        public Bytes apply(Bytes command) {
-            return Bytes.EMPTY;
-        }
-
-        @Override
-        public Bytes query(Bytes query) {
-            return Bytes.EMPTY;
-        }
-
-        @Override
-        public Capture capture() {
-            return out -> mayFinish.join();
-        }
-
-        @Override
-        public void restore(InputStream in) {}
     }
 }

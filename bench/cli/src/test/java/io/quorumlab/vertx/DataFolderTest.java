@@ -14,7 +14,6 @@ import io.quorumlab.internal.vertx.FreePorts;
 import io.quorumlab.kv.KvCommand;
 import io.quorumlab.kv.KvStore;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -152,26 +151,5 @@ class DataFolderTest {
 
     private void copyFixture(String name) throws IOException {
         OldFoldersTest.copy(Path.of("src/test/folders/format-1-applications", name, "n1"), folder);
-    }
-
-    /** Takes any command, and keeps nothing. */
-    private record Indifferent(String applicationName) implements StateMachine {
-        @Override
-        public Bytes apply(Bytes command) {
-            return Bytes.EMPTY;
-        }
-
-        @Override
-        public Bytes query(Bytes query) {
-            return Bytes.EMPTY;
-        }
-
-        @Override
-        public Capture capture() {
-            return out -> {};
-        }
-
-        @Override
-        public void restore(InputStream in) {}
     }
 }
