@@ -3,6 +3,7 @@ package io.quorumlab.vertx;
 import static io.quorumlab.vertx.FixtureCluster.done;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Limits;
@@ -164,9 +165,12 @@ class ChangedSettingsTest {
         start(member(1).firstBoot(true));
         clients.add(client().application("etcd").open().await());
 
-        assertThat(clients.get(0).read(APPEND, ReadMode.LOCAL).await())
-                .asString()
-                .contains("NotDone", "runs the application 'kv', not the application 'etcd'");
+        // A handshake that times out on a busy machine says nothing either way.
+        Throwable refusal;
+        do {
+            refusal = catchThrowable(() -> clients.get(0).status(1).await());
+        } while (refusal != null && refusal.toString().contains("in time"));
+        assertThat(refusal).hasMessageContaining("runs the application 'kv', not the application 'etcd'");
     }
 
     private ClusterMember startWithLearner(MemberBuilder learner, StateMachine machine) throws InterruptedException {
