@@ -169,7 +169,7 @@ class ChangedSettingsTest {
         Throwable refusal;
         do {
             refusal = catchThrowable(() -> clients.get(0).status(1).await());
-        } while (refusal != null && refusal.toString().contains("in time"));
+        } while (refusal != null && refusal.toString().contains("no answer"));
         assertThat(refusal).hasMessageContaining("runs the application 'kv', not the application 'etcd'");
     }
 
