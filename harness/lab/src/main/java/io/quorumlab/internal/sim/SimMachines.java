@@ -3,7 +3,8 @@ package io.quorumlab.internal.sim;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.Scheduler;
 import io.quorumlab.internal.client.ClientLinks;
-import io.quorumlab.internal.fault.Fault;
+import io.quorumlab.internal.fault.LinkCondition;
+import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.node.NodeServer;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.trial.Boot;
@@ -156,22 +157,22 @@ final class SimMachines implements Machines {
     }
 
     @Override
-    public void setUnreliable(Fault.Unreliable chances) {
-        network.setUnreliable(chances);
-    }
-
-    @Override
-    public void setExtraSyncNanos(int node, long nanos) {
-        machine(node).disk.setExtraSyncNanos(nanos);
-    }
-
-    @Override
-    public void setClockRate(int node, double rate) {
-        machine(node).clock.setRate(rate);
-        SimProcess process = process(node);
-        if (process != null) {
-            process.wake();
+    public void set(int node, NodeCondition condition, double value) {
+        switch (condition) {
+            case EXTRA_SYNC_NANOS -> machine(node).disk.setExtraSyncNanos((long) value);
+            case CLOCK_RATE -> {
+                machine(node).clock.setRate(value);
+                SimProcess process = process(node);
+                if (process != null) {
+                    process.wake();
+                }
+            }
         }
+    }
+
+    @Override
+    public void set(long senders, long receivers, LinkCondition condition, double value) {
+        network.conditions().set(senders, receivers, condition, value);
     }
 
     @Override

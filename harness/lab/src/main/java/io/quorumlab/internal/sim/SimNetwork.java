@@ -3,7 +3,8 @@ package io.quorumlab.internal.sim;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.Scheduler;
-import io.quorumlab.internal.fault.Fault;
+import io.quorumlab.internal.fault.Conditions;
+import io.quorumlab.internal.fault.LinkCondition;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.spi.Rng;
 import java.util.Map;
@@ -20,7 +21,7 @@ final class SimNetwork {
     private final Rng random;
     private final IntFunction<@Nullable SimProcess> processes;
     private final Map<Integer, Pair> pairs = new TreeMap<>();
-    private Fault.Unreliable chances = new Fault.Unreliable(0, 0, 0);
+    private final Conditions conditions = new Conditions();
 
     /** Two machines, the lower id first. */
     private final class Pair {
@@ -114,8 +115,8 @@ final class SimNetwork {
         pair(from, to).dial();
     }
 
-    void setUnreliable(Fault.Unreliable newChances) {
-        chances = newChances;
+    Conditions conditions() {
+        return conditions;
     }
 
     /** How often the receiver on a busy link is shown that bytes are arriving. */
@@ -129,14 +130,14 @@ final class SimNetwork {
 
     /** Draws an unreliable link's mischief, and says whether the frame has been taken off its connection. */
     boolean isMislaid(SimLink wire, Bytes frame) {
-        if (wire.random.chance(chances.duplicate())) {
+        if (wire.random.chance(conditions.get(wire.from, wire.to, LinkCondition.DUPLICATE))) {
             stray(wire, frame);
         }
-        if (wire.random.chance(chances.reorder())) {
+        if (wire.random.chance(conditions.get(wire.from, wire.to, LinkCondition.REORDER))) {
             stray(wire, frame);
             return true;
         }
-        return wire.random.chance(chances.drop());
+        return wire.random.chance(conditions.get(wire.from, wire.to, LinkCondition.DROP));
     }
 
     /** Mostly a little late, and now and then late enough to meet a later election, connection or life. */

@@ -3,14 +3,15 @@ package io.quorumlab.internal.trial;
 import io.quorumlab.api.Membership;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.StateMachine;
-import io.quorumlab.internal.fault.Fault;
+import io.quorumlab.internal.fault.Conditions;
+import io.quorumlab.internal.fault.LinkCondition;
+import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.node.NodeObserver;
 import io.quorumlab.internal.storage.LogOp;
 import io.quorumlab.spi.Configuration;
 import io.quorumlab.spi.Entry;
 import io.quorumlab.spi.LogView;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntConsumer;
@@ -24,15 +25,13 @@ public final class ClusterState {
     private final IntConsumer onStop;
     private final @Nullable Life[] lives = new Life[Nodes.SLOTS];
     private final long[] cutFrom = new long[Nodes.SLOTS];
-    private final long[] extraSyncNanos = new long[Nodes.SLOTS];
-    private final double[] clockRates = new double[Nodes.SLOTS];
+    private final Conditions conditions = new Conditions();
     private final List<Membership> everWritten = new ArrayList<>();
     private Configuration committed;
     private long commitIndex;
     private long started;
     private long running;
     private long paused;
-    private double dropChance;
 
     public ClusterState(Machines machines, Membership founding, IntFunction<Boot> boots, IntConsumer onStop) {
         this.onStop = onStop;
@@ -40,7 +39,6 @@ public final class ClusterState {
         this.boots = boots;
         this.committed = new Configuration(0, founding);
         everWritten.add(founding);
-        Arrays.fill(clockRates, 1);
     }
 
     /** The observer for the life of {@code node} that is now starting. */
@@ -80,31 +78,26 @@ public final class ClusterState {
         }
     }
 
-    public void setExtraSyncNanos(int node, long nanos) {
-        extraSyncNanos[node] = nanos;
-        machines.setExtraSyncNanos(node, nanos);
+    public void set(int node, NodeCondition condition, double value) {
+        conditions.set(node, condition, value);
+        machines.set(node, condition, value);
     }
 
-    public void setClockRate(int node, double rate) {
-        clockRates[node] = rate;
-        machines.setClockRate(node, rate);
+    /** On the link from each of one {@link Nodes} set to each of another. */
+    public void set(long senders, long receivers, LinkCondition condition, double value) {
+        conditions.set(senders, receivers, condition, value);
+        machines.set(senders, receivers, condition, value);
     }
 
-    public void setUnreliable(Fault.Unreliable chances) {
-        dropChance = chances.drop();
-        machines.setUnreliable(chances);
+    /** Makes every condition of every link healthy. Cuts stay. */
+    public void restoreLinks() {
+        for (LinkCondition condition : LinkCondition.values()) {
+            set(Nodes.upTo(Nodes.MAX_ID), Nodes.upTo(Nodes.MAX_ID), condition, 0);
+        }
     }
 
-    public long extraSyncNanos(int node) {
-        return extraSyncNanos[node];
-    }
-
-    public double clockRate(int node) {
-        return clockRates[node];
-    }
-
-    public double dropChance() {
-        return dropChance;
+    public Conditions conditions() {
+        return conditions;
     }
 
     boolean isCut(int from, int to) {

@@ -3,11 +3,12 @@ package io.quorumlab.internal.trial;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.Scheduler;
 import io.quorumlab.internal.client.ClientLinks;
-import io.quorumlab.internal.fault.Fault;
+import io.quorumlab.internal.fault.LinkCondition;
+import io.quorumlab.internal.fault.NodeCondition;
 
 /**
  * What a runtime gives a {@code Trial}: machines, a network between them, and ways to break both. Calls return at once
- * and may take effect a moment later, in the order they were made. Clock rates, slow disks and cuts outlast restarts.
+ * and may take effect a moment later, in the order they were made. Conditions and cuts outlast restarts.
  */
 public interface Machines {
     Scheduler scheduler();
@@ -29,11 +30,10 @@ public interface Machines {
     /** Breaks a connection. {@code from} notices at once; {@code to} too, unless {@code oneEnd}. They then reconnect. */
     void reset(int from, int to, boolean oneEnd);
 
-    void setUnreliable(Fault.Unreliable chances);
+    void set(int node, NodeCondition condition, double value);
 
-    void setExtraSyncNanos(int node, long nanos);
-
-    void setClockRate(int node, double rate);
+    /** Sets a condition of the link from each of one {@link Nodes} set to each of another, started or not. */
+    void set(long senders, long receivers, LinkCondition condition, double value);
 
     /**
      * Connects a client to every node, present and future, across the trial's network.

@@ -42,9 +42,10 @@ final class ChildIncarnation {
     }
 
     /** From any thread. */
-    void order(ChildCommand order, double number) {
+    void order(ChildCommand order, String... arguments) {
+        String line = order + " " + String.join(" ", arguments) + "\n";
         try {
-            process.getOutputStream().write((order + " " + number + "\n").getBytes(StandardCharsets.US_ASCII));
+            process.getOutputStream().write(line.getBytes(StandardCharsets.US_ASCII));
             process.getOutputStream().flush();
         } catch (IOException hasEnded) {
             // If it wasn't meant to, checkEnding says so.
@@ -90,7 +91,7 @@ final class ChildIncarnation {
         }
         Decoder in = new Decoder(report.body());
         switch (report.kind()) {
-            case RECOVERED -> gate.get().thenRun(() -> order(ChildCommand.GO, 0));
+            case RECOVERED -> gate.get().thenRun(() -> order(ChildCommand.GO));
             case LISTENING -> listening.accept((int) in.number());
             case EVENTS -> events.play(report.body());
             case FAILED -> guard.fail(new Invariant.Broken(in.text(), in.text()));

@@ -2,7 +2,7 @@ package io.quorumlab.internal.rig;
 
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
-import io.quorumlab.internal.fault.Fault;
+import io.quorumlab.internal.fault.Conditions;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.vertx.AddressBook;
 import io.quorumlab.internal.vertx.Arguments;
@@ -36,7 +36,7 @@ final class FaultProxy {
     private final long[] hasCalled = new long[Nodes.SLOTS];
     private long powerless;
     private long accepted;
-    private Fault.Unreliable chances = new Fault.Unreliable(0, 0, 0);
+    private final Conditions conditions = new Conditions();
 
     FaultProxy(Loop loop, NetClient sockets, TrialSpec spec, Rng random) {
         this.loop = loop;
@@ -98,10 +98,6 @@ final class FaultProxy {
         advanceAll();
     }
 
-    void setUnreliable(Fault.Unreliable newChances) {
-        chances = newChances;
-    }
-
     Loop loop() {
         return loop;
     }
@@ -114,8 +110,8 @@ final class FaultProxy {
         return spec;
     }
 
-    Fault.Unreliable chances() {
-        return chances;
+    Conditions conditions() {
+        return conditions;
     }
 
     boolean isCut(int from, int to) {

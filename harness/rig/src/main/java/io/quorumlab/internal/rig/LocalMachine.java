@@ -1,5 +1,6 @@
 package io.quorumlab.internal.rig;
 
+import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.node.NodeServer;
 import io.quorumlab.internal.trial.Boot;
 import io.quorumlab.internal.vertx.AddressBook;
@@ -105,16 +106,16 @@ final class LocalMachine implements Machine {
     }
 
     @Override
-    public void setExtraSyncNanos(long nanos) {
-        folder.setExtraSyncNanos(nanos);
-    }
-
-    @Override
-    public void setClockRate(double rate) {
-        clock.setRate(rate);
-        Life running = life;
-        if (running != null) {
-            loop.execute(running::rearm);
+    public void set(NodeCondition condition, double value) {
+        switch (condition) {
+            case EXTRA_SYNC_NANOS -> folder.setExtraSyncNanos((long) value);
+            case CLOCK_RATE -> {
+                clock.setRate(value);
+                Life running = life;
+                if (running != null) {
+                    loop.execute(running::rearm);
+                }
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 package io.quorumlab.internal.rig;
 
+import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.trial.Boot;
 import io.quorumlab.internal.vertx.Loop;
 import java.io.Closeable;
@@ -28,9 +29,7 @@ interface Machine {
 
     void setPaused(boolean paused);
 
-    void setExtraSyncNanos(long nanos);
-
-    void setClockRate(double rate);
+    void set(NodeCondition condition, double value);
 
     /** Ends the life, if there is one. The result completes once nothing of the machine is left running. */
     CompletableFuture<?> close();

@@ -1,10 +1,13 @@
 package io.quorumlab.internal.rig;
 
+import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.rig.Signals.Signal;
 import io.quorumlab.internal.trial.Boot;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -17,14 +20,13 @@ final class ProcessMachine implements Machine {
     private final ProcessFleet fleet;
     private final TrialGuard guard;
     private final Path folder;
+    private final Map<NodeCondition, Double> conditions = new EnumMap<>(NodeCondition.class);
 
     /** Gives the JVM that runs once all that has been asked for is done, or null. */
     private CompletableFuture<@Nullable ChildIncarnation> lastStep = CompletableFuture.completedFuture(null);
 
     private int stops;
     private boolean isServing;
-    private long extraSyncNanos;
-    private double clockRate = 1;
 
     ProcessMachine(ProcessFleet fleet, Path folder) {
         this.fleet = fleet;
@@ -42,8 +44,7 @@ final class ProcessMachine implements Machine {
             }
         };
         follow(lastStep.thenApplyAsync(none -> launch(boot, gate, unlessStopped)));
-        setExtraSyncNanos(extraSyncNanos);
-        setClockRate(clockRate);
+        Map.copyOf(conditions).forEach(this::set);
     }
 
     /** The page cache outlives a signal, so a node that is to lose power takes back its unsynced writes itself. */
@@ -59,15 +60,9 @@ final class ProcessMachine implements Machine {
     }
 
     @Override
-    public void setExtraSyncNanos(long nanos) {
-        extraSyncNanos = nanos;
-        then(child -> child.order(ChildCommand.SLOW_DISK, (double) nanos));
-    }
-
-    @Override
-    public void setClockRate(double rate) {
-        clockRate = rate;
-        then(child -> child.order(ChildCommand.CLOCK_RATE, rate));
+    public void set(NodeCondition condition, double value) {
+        conditions.put(condition, value);
+        then(child -> child.order(ChildCommand.SET, condition.name(), Double.toString(value)));
     }
 
     @Override
@@ -83,7 +78,7 @@ final class ProcessMachine implements Machine {
         then(child -> {
             child.doom();
             if (order != null) {
-                child.order(order, 0);
+                child.order(order);
             }
             fleet.signals().send(order == null ? Signal.KILL : Signal.CONT, child.process());
         });

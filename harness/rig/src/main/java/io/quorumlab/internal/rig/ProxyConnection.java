@@ -2,7 +2,7 @@ package io.quorumlab.internal.rig;
 
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
-import io.quorumlab.internal.fault.Fault;
+import io.quorumlab.internal.fault.LinkCondition;
 import io.quorumlab.internal.node.PeerMessage;
 import io.quorumlab.internal.vertx.Connection;
 import io.quorumlab.internal.vertx.Hello;
@@ -323,10 +323,13 @@ final class ProxyConnection {
             }
         }
 
+        private boolean happens(LinkCondition chance) {
+            return random.chance(proxy.conditions().get(node, peer, chance));
+        }
+
         private boolean isMislaid(Bytes frame) {
-            Fault.Unreliable chances = proxy.chances();
-            boolean isReordered = random.chance(chances.reorder());
-            for (int copies = (isReordered ? 1 : 0) + (random.chance(chances.duplicate()) ? 1 : 0);
+            boolean isReordered = happens(LinkCondition.REORDER);
+            for (int copies = (isReordered ? 1 : 0) + (happens(LinkCondition.DUPLICATE) ? 1 : 0);
                     copies > 0;
                     copies--) {
                 Settings.Timing timing = proxy.spec().timing();
@@ -334,7 +337,7 @@ final class ProxyConnection {
                 proxy.loop()
                         .after(drawDelay() + random.between(0, latest), () -> proxy.deliverStray(node, peer, frame));
             }
-            return isReordered || random.chance(chances.drop());
+            return isReordered || happens(LinkCondition.DROP);
         }
     }
 }

@@ -6,6 +6,8 @@ import io.quorumlab.internal.client.ClientLinks;
 import io.quorumlab.internal.client.Reply;
 import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.fault.FaultStep;
+import io.quorumlab.internal.fault.LinkCondition;
+import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.trial.Boot;
 import io.quorumlab.internal.trial.Machines;
 import io.quorumlab.internal.trial.TrialPlan;
@@ -141,18 +143,13 @@ final class RealMachines implements Machines {
     }
 
     @Override
-    public void setUnreliable(Fault.Unreliable chances) {
-        proxy.loop().execute(() -> proxy.setUnreliable(chances));
+    public void set(int node, NodeCondition condition, double value) {
+        machine(node).set(condition, value);
     }
 
     @Override
-    public void setExtraSyncNanos(int node, long nanos) {
-        machine(node).setExtraSyncNanos(nanos);
-    }
-
-    @Override
-    public void setClockRate(int node, double rate) {
-        machine(node).setClockRate(rate);
+    public void set(long senders, long receivers, LinkCondition condition, double value) {
+        proxy.loop().execute(() -> proxy.conditions().set(senders, receivers, condition, value));
     }
 
     @Override

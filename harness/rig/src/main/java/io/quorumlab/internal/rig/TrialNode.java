@@ -2,6 +2,7 @@ package io.quorumlab.internal.rig;
 
 import io.quorumlab.api.Bytes;
 import io.quorumlab.internal.check.Violation;
+import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.node.EventWriter;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.file.SpecReader;
@@ -87,12 +88,10 @@ final class TrialNode implements LocalMachine.Supervisor {
     private void obey(Machine machine) throws IOException {
         BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.US_ASCII));
         for (String line = orders.readLine(); line != null; line = orders.readLine()) {
-            String[] words = line.split(" ", 2);
-            double number = Double.parseDouble(words[1]);
+            String[] words = line.split(" ", -1);
             switch (ChildCommand.valueOf(words[0])) {
                 case GO -> go.complete(null);
-                case SLOW_DISK -> run(() -> machine.setExtraSyncNanos((long) number));
-                case CLOCK_RATE -> run(() -> machine.setClockRate(number));
+                case SET -> run(() -> machine.set(NodeCondition.valueOf(words[1]), Double.parseDouble(words[2])));
                 case LOSE_POWER -> {
                     stop(machine, true);
                     return;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
-import io.quorumlab.internal.fault.Fault;
+import io.quorumlab.internal.fault.LinkCondition;
 import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.vertx.Connection;
@@ -169,10 +169,11 @@ class FaultProxyTest {
 
     @Test
     void anUnreliableLinkDropsAndDuplicates() throws IOException {
-        tell(() -> proxy.setUnreliable(new Fault.Unreliable(0, 1, 0)));
+        tell(() -> proxy.conditions().set(Nodes.of(2), Nodes.of(1), LinkCondition.DUPLICATE, 1));
         n2.send(PING);
         assertThat(List.of(n1.receive(), n1.receive())).containsExactly(PING, PING);
-        tell(() -> proxy.setUnreliable(new Fault.Unreliable(1, 0, 0)));
+        tell(() -> proxy.conditions().set(Nodes.of(2), Nodes.of(1), LinkCondition.DUPLICATE, 0));
+        tell(() -> proxy.conditions().set(Nodes.of(2), Nodes.of(1), LinkCondition.DROP, 1));
         n2.send(PING);
         assertThat(n1.isSilent()).isTrue();
     }

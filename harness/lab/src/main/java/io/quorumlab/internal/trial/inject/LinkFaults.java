@@ -3,6 +3,7 @@ package io.quorumlab.internal.trial.inject;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.fault.FaultStep;
+import io.quorumlab.internal.fault.LinkCondition;
 import io.quorumlab.internal.fault.Target;
 import io.quorumlab.internal.trial.ClusterState;
 import io.quorumlab.internal.trial.TrialContext;
@@ -101,7 +102,7 @@ final class LinkFaults {
             }
             set(List.of(new Span(isAll ? everyone : nodes, everyone)), true, false);
             if (isAll) {
-                cluster.setUnreliable(new Fault.Unreliable(0, 0, 0));
+                cluster.restoreLinks();
             }
         };
         return nodes == 0
@@ -125,8 +126,12 @@ final class LinkFaults {
                 100 * chances.drop(),
                 100 * chances.duplicate(),
                 100 * chances.reorder());
-        return Optional.of(new FaultEffect(
-                what, () -> cluster.setUnreliable(chances), () -> unreliable(new Fault.Unreliable(0, 0, 0))));
+        Runnable apply = () -> {
+            cluster.set(everyone, everyone, LinkCondition.DROP, chances.drop());
+            cluster.set(everyone, everyone, LinkCondition.DUPLICATE, chances.duplicate());
+            cluster.set(everyone, everyone, LinkCondition.REORDER, chances.reorder());
+        };
+        return Optional.of(new FaultEffect(what, apply, () -> unreliable(new Fault.Unreliable(0, 0, 0))));
     }
 
     private Optional<FaultEffect> cut(String what, List<Span> spans, boolean bothWays) {

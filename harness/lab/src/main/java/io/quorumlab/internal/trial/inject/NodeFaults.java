@@ -2,6 +2,7 @@ package io.quorumlab.internal.trial.inject;
 
 import io.quorumlab.api.MembershipChange;
 import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.trial.ClusterState;
 import io.quorumlab.internal.trial.TrialClock;
 import io.quorumlab.internal.trial.TrialContext;
@@ -44,12 +45,16 @@ final class NodeFaults {
         String verb = extraNanos == 0
                 ? "restore the disk of"
                 : "add " + TrialClock.millis(extraNanos) + " ms to each sync of";
-        return each(verb, nodes, node -> cluster.setExtraSyncNanos(node, extraNanos), () -> slowDisk(nodes, 0));
+        return each(
+                verb,
+                nodes,
+                node -> cluster.set(node, NodeCondition.EXTRA_SYNC_NANOS, (double) extraNanos),
+                () -> slowDisk(nodes, 0));
     }
 
     Optional<FaultEffect> clockRate(long nodes, double rate) {
         String verb = String.format(Locale.ROOT, "set the clock rate to %.3f on", rate);
-        return each(verb, nodes, node -> cluster.setClockRate(node, rate), () -> clockRate(nodes, 1));
+        return each(verb, nodes, node -> cluster.set(node, NodeCondition.CLOCK_RATE, rate), () -> clockRate(nodes, 1));
     }
 
     Optional<FaultEffect> transfer(long targets) {

@@ -2,6 +2,8 @@ package io.quorumlab.internal.trial.meter;
 
 import io.quorumlab.api.Membership;
 import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.fault.LinkCondition;
+import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.trial.ClusterState;
 import io.quorumlab.internal.trial.TrialContext;
@@ -9,8 +11,8 @@ import java.util.List;
 
 /** What may be expected of a cluster under the faults now in force: whether it can serve, and how soon. */
 final class Health {
-    /** A node whose clock is off by more than this factor can't keep the protocol's timeouts, and counts as failed. */
-    private static final double MAX_CLOCK_ERROR = 1.5;
+    private static final List<NodeCondition> OF_NODES = List.of(NodeCondition.values());
+    private static final List<LinkCondition> OF_LINKS = List.of(LinkCondition.values());
 
     private final TrialContext context;
     private final TrialSpec spec;
@@ -34,7 +36,7 @@ final class Health {
         for (int node = Nodes.first(voters); node != Nodes.NONE; node = Nodes.next(voters, node)) {
             long linked = working & cluster.neighbours(node);
             if (inPlay.stream().allMatch(membership -> context.isProgressQuorum(linked, membership))) {
-                return cluster.dropChance() < 1;
+                return cluster.conditions().worst(LinkCondition.DROP) < 1;
             }
         }
         return false;
@@ -48,7 +50,7 @@ final class Health {
     /** One commit of a command this long, with nothing queued, on the slowest link and disk. */
     long commitNanos(int bytes) {
         return context.commitNanos()
-                + extraSyncNanos()
+                + faultDelayNanos()
                 + spec.network().wireNanos(bytes)
                 + 2L * Nodes.count(cluster.started()) * spec.messageCostNanos();
     }
@@ -59,19 +61,27 @@ final class Health {
         return spec.network().wireNanos((int) bytes) + commands * spec.messageCostNanos();
     }
 
-    /** What the slowest running node's disk adds to a sync. */
-    long extraSyncNanos() {
-        long slowest = 0;
+    /** What the conditions of the slowest running node and of the slowest link add to a commit. */
+    long faultDelayNanos() {
+        long delay = 0;
         long running = cluster.running();
-        for (int node = Nodes.first(running); node != Nodes.NONE; node = Nodes.next(running, node)) {
-            slowest = Math.max(slowest, cluster.extraSyncNanos(node));
+        for (NodeCondition condition : OF_NODES) {
+            long slowest = 0;
+            for (int node = Nodes.first(running); node != Nodes.NONE; node = Nodes.next(running, node)) {
+                slowest = Math.max(
+                        slowest, condition.delayNanos(cluster.conditions().get(node, condition)));
+            }
+            delay += slowest;
         }
-        return slowest;
+        for (LinkCondition condition : OF_LINKS) {
+            delay += condition.delayNanos(cluster.conditions().worst(condition));
+        }
+        return delay;
     }
 
     /** Stretches a time by the tries that it takes to get two round trips through links that drop messages. */
     long withDrops(long nanos) {
-        return (long) (nanos / StrictMath.pow(1 - cluster.dropChance(), 4));
+        return (long) (nanos / StrictMath.pow(1 - cluster.conditions().worst(LinkCondition.DROP), 4));
     }
 
     private long working() {
@@ -79,8 +89,11 @@ final class Health {
         long up = cluster.recovered() & ~cluster.paused();
         long working = beside == Nodes.NONE ? up : up & cluster.neighbours(beside);
         for (int node = Nodes.first(up); node != Nodes.NONE; node = Nodes.next(up, node)) {
-            double rate = cluster.clockRate(node);
-            working = Math.max(rate, 1 / rate) > MAX_CLOCK_ERROR ? Nodes.without(working, node) : working;
+            for (NodeCondition condition : OF_NODES) {
+                if (condition.failsNode(cluster.conditions().get(node, condition))) {
+                    working = Nodes.without(working, node);
+                }
+            }
         }
         return working;
     }

@@ -82,7 +82,7 @@ public final class StallMeter implements Load.Observer {
     public void beforeFault() {
         hasHadFault = true;
         hasServedThisLoad |= keepsUp();
-        judgesFromNanos = Math.max(judgesFromNanos, context.clock().now() + health.extraSyncNanos());
+        judgesFromNanos = Math.max(judgesFromNanos, context.clock().now() + health.faultDelayNanos());
         for (Stream stream : streams) {
             stream.silence.excuse();
             stream.lateness.excuse();

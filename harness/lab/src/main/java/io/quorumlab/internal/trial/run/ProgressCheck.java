@@ -3,7 +3,7 @@ package io.quorumlab.internal.trial.run;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.ReadMode;
 import io.quorumlab.internal.client.Client;
-import io.quorumlab.internal.fault.Fault;
+import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.internal.spec.Capacity;
 import io.quorumlab.internal.spec.TrialSpec;
@@ -108,15 +108,16 @@ final class ProgressCheck {
         healedAt = context.scheduler().now();
         long rest = cluster.started() & ~nodes;
         announce.accept("heal " + Nodes.names(nodes) + (rest == 0 ? "" : " and isolate " + Nodes.names(rest)));
-        context.machines().setUnreliable(new Fault.Unreliable(0, 0, 0));
+        cluster.restoreLinks();
         Nodes.forEach(
                 cluster.started(),
                 from -> Nodes.forEach(
                         cluster.started(),
                         to -> cluster.setCut(from, to, !Nodes.contains(nodes, from) || !Nodes.contains(nodes, to))));
         Nodes.forEach(nodes, node -> {
-            context.machines().setExtraSyncNanos(node, 0);
-            context.machines().setClockRate(node, 1);
+            for (NodeCondition condition : NodeCondition.values()) {
+                cluster.set(node, condition, condition.healthy());
+            }
         });
         Nodes.forEach(nodes & cluster.paused(), node -> cluster.setPaused(node, false));
         Nodes.forEach(nodes & ~cluster.running(), cluster::start);
