@@ -5,6 +5,7 @@ import io.quorumlab.api.StateMachine;
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.function.ObjDoubleConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -23,6 +24,19 @@ public interface Application {
 
     /** The operations of one trial, drawn from {@code random} alone so that every protocol meets the same ones. */
     Supplier<Operation> operations(Workload workload, Rng random);
+
+    /** Its own metrics, whose values {@link #measure} gives. */
+    default List<Metric> metrics() {
+        return List.of();
+    }
+
+    /**
+     * Gives {@code values} any number of values of its {@link #metrics}, for an operation that was scheduled after the
+     * warm-up and has been answered. Trials share an application and may run at once, so it must keep no state.
+     *
+     * @param latencyNanos from when the operation was scheduled
+     */
+    default void measure(Operation operation, Bytes result, long latencyNanos, ObjDoubleConsumer<Metric> values) {}
 
     /** Whether a command's result says that there was no room for it. A trial doesn't count such a write as served. */
     default boolean isRefusal(Bytes result) {

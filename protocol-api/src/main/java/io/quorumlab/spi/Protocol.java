@@ -40,6 +40,11 @@ public interface Protocol<M> {
         return List.of();
     }
 
+    /** Its own metrics, whose values its replicas give to {@link ReplicaContext#measure}. */
+    default List<Metric> metrics() {
+        return List.of();
+    }
+
     /**
      * Refuses settings that are unsafe or meaningless for a membership. Called before a cluster starts and before each
      * membership change.

@@ -113,4 +113,10 @@ public interface ReplicaContext<M> {
      * @param name a constant in lower case with hyphens, such as {@code "log-truncated"}
      */
     void mark(String name);
+
+    /**
+     * Adds a value to one of {@link Protocol#metrics}. A trial keeps the values of all nodes, from the end of its warm-up
+     * to its own end. Outside a trial this does nothing.
+     */
+    default void measure(Metric metric, double value) {}
 }

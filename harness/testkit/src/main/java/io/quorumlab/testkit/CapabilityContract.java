@@ -19,7 +19,7 @@ import io.quorumlab.internal.fault.Target;
 import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
 import io.quorumlab.internal.trial.TrialResult;
 import io.quorumlab.spi.Capability;
 import io.quorumlab.spi.Workload;
@@ -65,7 +65,7 @@ interface CapabilityContract extends Contract {
                 .syncNanos(5 * MILLI)
                 .workload(reads);
 
-        double[] latencies = values(Trials.assertPasses(Trials.plan(protocol(), spec, 1)), Metric.READ_MS);
+        double[] latencies = values(Trials.assertPasses(Trials.plan(protocol(), spec, 1)), Metrics.READ_MS);
 
         Arrays.sort(latencies);
         assertThat(latencies).hasSizeGreaterThan(100);
@@ -234,7 +234,7 @@ interface CapabilityContract extends Contract {
         TrialResult result = Trials.assertPasses(Trials.plan(
                 protocol(), Trials.loaded(protocol()).durationNanos(13 * SECOND).faults(steps), 1));
 
-        assertThat(values(result, Metric.RECONFIGURATION_MS)).hasSize(3);
+        assertThat(values(result, Metrics.RECONFIGURATION_MS)).hasSize(3);
         List<Integer> acknowledged = result.timeline().acknowledged();
         int founderless = (int) (11 * SECOND / result.timeline().stepNanos());
         int end = (int) (13 * SECOND / result.timeline().stepNanos());

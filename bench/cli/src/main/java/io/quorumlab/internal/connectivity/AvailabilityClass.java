@@ -2,7 +2,8 @@ package io.quorumlab.internal.connectivity;
 
 import io.quorumlab.internal.stats.Groups;
 import io.quorumlab.internal.stats.Row;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
+import io.quorumlab.spi.Metric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -35,10 +36,10 @@ public enum AvailabilityClass {
     public static List<AvailabilityClass> ofTrials(Row row) {
         List<AvailabilityClass> trials = new ArrayList<>();
         for (int trial = 0; trial < row.trials() && row.trials() <= MAX_TRIALS; trial++) {
-            Optional<Double> availability = value(row, Metric.AVAILABILITY, trial);
+            Optional<Double> availability = value(row, Metrics.AVAILABILITY, trial);
             if (availability.isPresent()) {
-                boolean serves = value(row, Metric.THROUGHPUT, trial).orElseThrow() > 0;
-                boolean keepsLeader = value(row, Metric.LEADER_CHANGES, trial).orElseThrow() == 0;
+                boolean serves = value(row, Metrics.THROUGHPUT, trial).orElseThrow() > 0;
+                boolean keepsLeader = value(row, Metrics.LEADER_CHANGES, trial).orElseThrow() == 0;
                 trials.add(!serves ? STALLED : keepsLeader && availability.get() == 1 ? STEADY : CHURNING);
             }
         }

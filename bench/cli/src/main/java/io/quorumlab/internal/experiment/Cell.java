@@ -5,8 +5,10 @@ import io.quorumlab.internal.stats.RowKey;
 import io.quorumlab.internal.trial.TrialPlan;
 import io.quorumlab.internal.trial.run.TrialRuntime;
 import io.quorumlab.spi.Application;
+import io.quorumlab.spi.Metric;
 import io.quorumlab.spi.Protocol;
 import io.quorumlab.spi.Rng;
+import java.util.List;
 
 /**
  * The trials of one protocol at one point of a sweep, which become one row of the results.
@@ -46,6 +48,14 @@ public record Cell(
     /** What the plans of its trials are derived from. */
     public TrialPlan template() {
         return new TrialPlan(protocol, application, spec, seed, false);
+    }
+
+    /** The metrics that the protocols and applications of these cells add. */
+    static List<Metric> addedMetrics(List<Cell> cells) {
+        return cells.stream()
+                .flatMap(cell -> cell.template().addedMetrics().stream())
+                .distinct()
+                .toList();
     }
 
     /** As {@code failover, raft (no pre-vote), nodes=5}. */

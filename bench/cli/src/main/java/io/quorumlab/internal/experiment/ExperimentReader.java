@@ -17,12 +17,13 @@ import io.quorumlab.internal.spec.file.MissingCapabilityException;
 import io.quorumlab.internal.spec.file.SpecReader;
 import io.quorumlab.internal.spec.file.SpecWriter;
 import io.quorumlab.internal.spec.file.TrialSize;
+import io.quorumlab.internal.stats.KnownMetrics;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.RowKey;
-import io.quorumlab.internal.trial.Metric;
 import io.quorumlab.internal.trial.run.ActorApplication;
 import io.quorumlab.internal.trial.run.TrialRuntime;
 import io.quorumlab.spi.Application;
+import io.quorumlab.spi.Metric;
 import io.quorumlab.spi.Protocol;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,6 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Expands an experiment into its cells. Every point is checked for every protocol before any trial runs. */
 public final class ExperimentReader {
@@ -125,6 +127,7 @@ public final class ExperimentReader {
                     .find("sync")
                     .ifPresent(sync -> notes.add(sync.place() + ": only the simulator uses this; syncs are real here"));
         }
+        KnownMetrics.check(Cell.addedMetrics(cells), source.document().place());
         Mapping filled = withDefaults(name, document, entrants, leftOut.keySet(), cells);
         Results.Experiment summary = Results.Experiment.of(
                 name,
@@ -134,12 +137,19 @@ public final class ExperimentReader {
                 PlainData.of(cluster.map(running -> running.trim(filled))
                         .orElseGet(() -> atlas == null ? filled : atlas.withDefaults(filled))),
                 document.get("headline", Value::items, List.<Value>of()).stream()
-                        .map(metric -> Names.choose(
-                                metric.text(), metric.place(), "metric", List.of(Metric.values()), Metric::key))
+                        .map(metric ->
+                                Names.choose(metric.text(), metric.place(), "metric", knownMetrics(), Metric::key))
                         .toList());
         Experiment experiment = new Experiment(summary, List.copyOf(cells), List.copyOf(notes));
         checkSize(experiment, document);
         return experiment;
+    }
+
+    /** A headline may name the metric of a protocol that this run leaves out. */
+    private List<Metric> knownMetrics() {
+        return KnownMetrics.with(Stream.concat(
+                catalog.protocols().stream().flatMap(protocol -> protocol.metrics().stream()),
+                catalog.applications().stream().flatMap(application -> application.metrics().stream())));
     }
 
     private Cell cell(

@@ -70,7 +70,11 @@ public final class Runner {
             Recorder recorder;
             List<CellRun> runs = List.of();
             try (Writer trials = workspace.trials()) {
-                recorder = new Recorder(trials);
+                recorder = new Recorder(
+                        trials,
+                        experiments.stream()
+                                .flatMap(each -> Cell.addedMetrics(each.cells()).stream())
+                                .toList());
                 runs = declare(experiments, recorder, workspace);
                 runVirtual(runs.stream()
                         .filter(run -> run.cell().runtime().isVirtual())
@@ -103,8 +107,8 @@ public final class Runner {
             recorder.experiment(experiment.summary());
             for (Cell cell : experiment.cells()) {
                 String name = Workspace.fileName(cell.protocol().name()) + "-row-" + runs.size();
-                Recorder.Tally tally = recorder.row(
-                        cell.key(), cell.protocol(), cell.spec(), cell.runtime().isVirtual(), cell.trials());
+                Recorder.Tally tally =
+                        recorder.row(cell.key(), cell.template(), cell.runtime().isVirtual(), cell.trials());
                 runs.add(new CellRun(cell, name, fingerprints.of(cell), tally, workspace, setup.histories(), listener));
             }
         }

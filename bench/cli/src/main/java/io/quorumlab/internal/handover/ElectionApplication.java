@@ -5,6 +5,7 @@ import io.quorumlab.internal.etcd.EtcdApplication;
 import io.quorumlab.internal.trial.run.ActorApplication;
 import io.quorumlab.internal.trial.run.ActorContext;
 import io.quorumlab.internal.trial.run.Actors;
+import io.quorumlab.spi.Metric;
 import io.quorumlab.spi.Option;
 import io.quorumlab.spi.Rng;
 import io.quorumlab.spi.Workload;
@@ -50,6 +51,11 @@ public final class ElectionApplication implements ActorApplication {
     @Override
     public List<Option<?>> options() {
         return List.of(RECIPE, SERVICES, LEASE_SECONDS, HOLDER, AT, PAUSE, CLOCK_PERCENT);
+    }
+
+    @Override
+    public List<Metric> metrics() {
+        return HandOver.METRICS;
     }
 
     @Override

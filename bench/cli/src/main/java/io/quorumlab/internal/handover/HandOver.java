@@ -1,14 +1,16 @@
 package io.quorumlab.internal.handover;
 
+import static io.quorumlab.spi.Metric.Better.LOWER;
+
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Scheduler;
 import io.quorumlab.api.StateMachine;
 import io.quorumlab.etcd.election.Candidate;
 import io.quorumlab.etcd.election.Election;
 import io.quorumlab.etcd.store.CoordinationStore;
-import io.quorumlab.internal.trial.Metric;
 import io.quorumlab.internal.trial.run.ActorContext;
 import io.quorumlab.internal.trial.run.Actors;
+import io.quorumlab.spi.Metric;
 import io.quorumlab.spi.Options;
 import io.quorumlab.spi.Rng;
 import java.time.Duration;
@@ -18,7 +20,40 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** One trial: the services campaign, one holder meets its mishap, and what follows is measured in true time. */
-final class HandOver implements Actors {
+public final class HandOver implements Actors {
+    public static final Metric HANDOVER_MS = new Metric(
+            "handover_ms",
+            "hand-over time",
+            "ms",
+            LOWER,
+            "The fault of a service that holds an election or lock until another holds it.");
+    public static final Metric WAKEUPS = new Metric(
+            "wakeups",
+            "wake-ups",
+            "count",
+            LOWER,
+            "How often waiting services looked at the store during one hand-over.");
+    public static final Metric OVERLAP_MS = new Metric(
+            "overlap_ms",
+            "overlap of two holders",
+            "ms",
+            LOWER,
+            "The time in a trial for which two services had been elected and not told otherwise.");
+    public static final Metric STALE_WRITES_ACCEPTED = new Metric(
+            "stale_writes_accepted",
+            "stale writes accepted without fencing",
+            "count",
+            LOWER,
+            "Writes that a resource without fencing took from a holder after one from its successor.");
+    public static final Metric STALE_WRITES_REFUSED = new Metric(
+            "stale_writes_refused",
+            "stale writes refused with fencing",
+            "count",
+            LOWER,
+            "Those of the same writes that a resource which checks fencing tokens refused.");
+    public static final List<Metric> METRICS =
+            List.of(HANDOVER_MS, WAKEUPS, OVERLAP_MS, STALE_WRITES_ACCEPTED, STALE_WRITES_REFUSED);
+
     private static final String NAME = "holder";
 
     /** A holder checks its token, works for this long, and then writes. No check can close that gap. */
@@ -79,16 +114,15 @@ final class HandOver implements Actors {
     public void finish() {
         countOverlap();
         if (!isHandedOver) {
-            context.censor(Metric.HANDOVER_MS);
-            context.censor(Metric.WAKEUPS);
+            context.censor(HANDOVER_MS);
+            context.censor(WAKEUPS);
         }
         if (isHandedOver && holders.size() < 2) {
-            context.measure(Metric.OVERLAP_MS, overlapNanos / 1e6);
-            context.measure(Metric.STALE_WRITES_ACCEPTED, (double) resource.staleAccepted());
-            context.measure(Metric.STALE_WRITES_REFUSED, (double) resource.staleRefused());
+            context.measure(OVERLAP_MS, overlapNanos / 1e6);
+            context.measure(STALE_WRITES_ACCEPTED, (double) resource.staleAccepted());
+            context.measure(STALE_WRITES_REFUSED, (double) resource.staleRefused());
         } else {
-            List.of(Metric.OVERLAP_MS, Metric.STALE_WRITES_ACCEPTED, Metric.STALE_WRITES_REFUSED)
-                    .forEach(context::censor);
+            List.of(OVERLAP_MS, STALE_WRITES_ACCEPTED, STALE_WRITES_REFUSED).forEach(context::censor);
         }
     }
 
@@ -119,8 +153,8 @@ final class HandOver implements Actors {
         holders.add(term);
         if (strike != null && !isHandedOver) {
             isHandedOver = true;
-            context.measure(Metric.HANDOVER_MS, (scheduler.now() - strike.nanos()) / 1e6);
-            context.measure(Metric.WAKEUPS, (double) (readsOfAllBut(strike.victim()) - strike.readsBefore()));
+            context.measure(HANDOVER_MS, (scheduler.now() - strike.nanos()) / 1e6);
+            context.measure(WAKEUPS, (double) (readsOfAllBut(strike.victim()) - strike.readsBefore()));
         }
         work(term);
     }

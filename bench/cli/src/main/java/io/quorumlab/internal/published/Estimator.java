@@ -5,7 +5,7 @@ import io.quorumlab.internal.stats.Measured;
 import io.quorumlab.internal.stats.Row;
 import io.quorumlab.internal.stats.Statistic;
 import io.quorumlab.internal.stats.Summary;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.spi.Metric;
 import org.jspecify.annotations.Nullable;
 
 /** How one number is read off a metric. */

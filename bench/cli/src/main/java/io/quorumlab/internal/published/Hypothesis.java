@@ -1,7 +1,7 @@
 package io.quorumlab.internal.published;
 
 import io.quorumlab.internal.stats.Results;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.spi.Metric;
 import java.util.Optional;
 
 /**

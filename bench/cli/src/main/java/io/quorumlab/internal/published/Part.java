@@ -4,9 +4,14 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.deser.std.StdDelegatingDeserializer;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.util.StdConverter;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.Row;
+import io.quorumlab.internal.trial.Metrics;
+import io.quorumlab.spi.Metric;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -86,6 +91,16 @@ public record Part(
                 .toList();
     }
 
+    private static final class MetricByKey extends StdConverter<String, Metric> {
+        @Override
+        public Metric convert(String key) {
+            return Metrics.BUILT_IN.stream()
+                    .filter(metric -> metric.key().equals(key))
+                    .findFirst()
+                    .orElseThrow();
+        }
+    }
+
     private static List<Part> load() {
         try (InputStream in = Objects.requireNonNull(Part.class.getResourceAsStream("published.yaml"))) {
             Object tree = new Yaml().load(in);
@@ -93,6 +108,8 @@ public record Part(
             return List.of(JsonMapper.builder()
                     .propertyNamingStrategy(PropertyNamingStrategies.KEBAB_CASE)
                     .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
+                    .addModule(new SimpleModule()
+                            .addDeserializer(Metric.class, new StdDelegatingDeserializer<>(new MetricByKey())))
                     .withConfigOverride(String.class, text -> text.setSetterInfo(absentAsEmpty))
                     .withConfigOverride(List.class, list -> list.setSetterInfo(absentAsEmpty))
                     .build()

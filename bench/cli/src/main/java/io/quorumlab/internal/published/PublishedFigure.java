@@ -4,7 +4,7 @@ import io.quorumlab.internal.published.Estimator.Estimate;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.Row;
 import io.quorumlab.internal.stats.RowKey;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.spi.Metric;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -13,8 +13,9 @@ import io.quorumlab.internal.report.Study.Reading;
 import io.quorumlab.internal.stats.Detail;
 import io.quorumlab.internal.stats.Row;
 import io.quorumlab.internal.stats.Statistic;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
 import io.quorumlab.internal.trial.Timeline;
+import io.quorumlab.spi.Metric;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -24,7 +25,7 @@ import java.util.StringJoiner;
 /** The charts of single points: distributions, the parts of a failover, and timelines. */
 final class Charts {
     static final List<Metric> FAILOVER_PARTS =
-            List.of(Metric.FAILOVER_DETECTION_MS, Metric.FAILOVER_ELECTION_MS, Metric.FAILOVER_RECOVERY_MS);
+            List.of(Metrics.FAILOVER_DETECTION_MS, Metrics.FAILOVER_ELECTION_MS, Metrics.FAILOVER_RECOVERY_MS);
 
     private Charts() {}
 
@@ -58,7 +59,7 @@ final class Charts {
     /** Mean detection, election and recovery, end to end, a lane a row. */
     static Optional<Chart> failoverParts(Study study, int maxLanes) {
         List<Lane> lanes = new ArrayList<>();
-        for (List<Reading> point : study.byPoint(Metric.FAILOVER_MS)) {
+        for (List<Reading> point : study.byPoint(Metrics.FAILOVER_MS)) {
             point.forEach(reading -> parts(reading).ifPresent(lanes::add));
         }
         if (lanes.isEmpty() || lanes.size() > maxLanes) {
@@ -66,7 +67,7 @@ final class Charts {
         }
         return Optional.of(new Chart(
                 "Where a failover's time goes",
-                study.subtitle(Metric.FAILOVER_MS, ""),
+                study.subtitle(Metrics.FAILOVER_MS, ""),
                 "Detection lasts until another node campaigns, election until the new leader leads, and recovery until it commits a client's command.",
                 Axis.from0("mean time since the leader's fault (ms)", null),
                 null,
@@ -101,7 +102,7 @@ final class Charts {
         }
         return Optional.of(new Chart(
                 "Throughput, faults and leaders",
-                study.subtitle(Metric.THROUGHPUT, entrants.get(0).point()),
+                study.subtitle(Metrics.THROUGHPUT, entrants.get(0).point()),
                 "The curves are means over the trials. The bars show, for the first trial, which node was elected last.",
                 Axis.from0("time in the trial (s)", endS),
                 Axis.from0("acknowledged (ops/s)", null),

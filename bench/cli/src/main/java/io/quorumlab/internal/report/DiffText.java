@@ -4,7 +4,7 @@ import io.quorumlab.internal.stats.Regressions;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.Row;
 import io.quorumlab.internal.stats.Statistic;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.spi.Metric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package io.quorumlab.internal.report;
 
 import io.quorumlab.internal.report.Study.Entrant;
 import io.quorumlab.internal.stats.Statistic;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.spi.Metric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -75,7 +75,7 @@ final class ExperimentSection {
         }
         Optional<Chart> parts = Charts.failoverParts(study, MAX_FAILOVER_LANES);
         for (Metric metric : study.headline()) {
-            boolean chief = metric == study.headline().get(0);
+            boolean chief = metric.equals(study.headline().get(0));
             boolean drawnAsPart = parts.isPresent() && Charts.FAILOVER_PARTS.contains(metric);
             if (study.isSweep()
                     ? chief || !drawnAsPart

@@ -6,7 +6,8 @@ import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.Row;
 import io.quorumlab.internal.stats.Statistic;
 import io.quorumlab.internal.stats.Summary;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
+import io.quorumlab.spi.Metric;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -32,7 +33,7 @@ final class Findings {
         this.metric = metric;
         subject = switch (metric.unit()) {
             case "count", "rounds", "messages", "syncs", "bytes" -> "mean number of " + study.name(metric);
-            default -> metric == Metric.STALE_READS ? "mean share of stale reads" : "mean " + study.name(metric);
+            default -> metric.equals(Metrics.STALE_READS) ? "mean share of stale reads" : "mean " + study.name(metric);
         };
     }
 

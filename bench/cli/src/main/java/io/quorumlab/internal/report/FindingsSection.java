@@ -5,7 +5,7 @@ import io.quorumlab.internal.report.Study.Reading;
 import io.quorumlab.internal.stats.ConfidenceInterval;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.Statistic;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.spi.Metric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

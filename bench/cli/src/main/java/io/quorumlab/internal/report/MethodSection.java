@@ -4,8 +4,7 @@ import io.quorumlab.internal.report.Table.Cell;
 import io.quorumlab.internal.report.Table.Column;
 import io.quorumlab.internal.stats.Groups;
 import io.quorumlab.internal.stats.Results;
-import io.quorumlab.internal.trial.Metric;
-import java.util.Arrays;
+import io.quorumlab.internal.stats.Row;
 import java.util.List;
 
 /** How the figures were made, for a reader who has only the report. */
@@ -32,10 +31,8 @@ final class MethodSection {
     private MethodSection() {}
 
     static Section of(Results results, List<Study> studies) {
-        List<List<Cell>> metrics = Arrays.stream(Metric.values())
-                .filter(metric -> studies.stream().anyMatch(study -> study.has(metric)))
-                .map(metric ->
-                        List.of(Cell.text(Words.name(metric)), Cell.text(metric.key()), Cell.text(metric.meaning())))
+        List<List<Cell>> metrics = Row.metricsOf(results.results()).stream()
+                .map(metric -> List.of(Cell.text(metric.title()), Cell.text(metric.key()), Cell.text(metric.meaning())))
                 .toList();
         Results.Run run = results.run();
         return new Section(

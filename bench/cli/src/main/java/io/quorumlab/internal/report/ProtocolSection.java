@@ -5,7 +5,7 @@ import io.quorumlab.internal.report.Table.Column;
 import io.quorumlab.internal.stats.ProtocolInfo;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.Row;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.spi.Metric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

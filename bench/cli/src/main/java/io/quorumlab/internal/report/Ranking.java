@@ -2,7 +2,7 @@ package io.quorumlab.internal.report;
 
 import io.quorumlab.internal.report.Study.Reading;
 import io.quorumlab.internal.stats.Difference;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.spi.Metric;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -4,14 +4,14 @@ import io.quorumlab.internal.published.Part;
 import io.quorumlab.internal.stats.Measured;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.Row;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
+import io.quorumlab.spi.Metric;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -127,24 +127,24 @@ record Study(String id, String title, Results.Experiment experiment, List<Entran
     }
 
     boolean has(Metric metric) {
-        return rows().anyMatch(row -> row.metrics().containsKey(metric.key()));
+        return rows().anyMatch(row -> row.measured(metric).isPresent());
     }
 
     List<Metric> metrics() {
-        return Arrays.stream(Metric.values()).filter(this::has).toList();
+        return Row.metricsOf(rows().toList());
     }
 
     /** A metric's name, with what a reader must not miss about it. */
     String name(Metric metric) {
-        if (metric == Metric.THROUGHPUT && isVirtual()) {
+        if (metric.equals(Metrics.THROUGHPUT) && isVirtual()) {
             return "simulated throughput";
         }
-        return Words.name(metric);
+        return metric.title();
     }
 
     boolean countsStaleReads(Row row, Metric metric) {
         return row.conditions().localReads()
-                && EnumSet.of(Metric.READ_MS, Metric.CLIENT_MS, Metric.THROUGHPUT, Metric.AVAILABILITY)
+                && Set.of(Metrics.READ_MS, Metrics.CLIENT_MS, Metrics.THROUGHPUT, Metrics.AVAILABILITY)
                         .contains(metric);
     }
 
@@ -154,7 +154,7 @@ record Study(String id, String title, Results.Experiment experiment, List<Entran
         if (rows().anyMatch(row -> countsStaleReads(row, metric))) {
             caveats.add("local reads are possibly stale");
         }
-        if (metric == Metric.THROUGHPUT && isVirtual()) {
+        if (metric.equals(Metrics.THROUGHPUT) && isVirtual()) {
             caveats.add(
                     rows().anyMatch(row -> row.conditions().freeCpu())
                             ? "processing is free, so this is no machine's throughput"
@@ -185,16 +185,16 @@ record Study(String id, String title, Results.Experiment experiment, List<Entran
     private List<Metric> guessHeadline() {
         if (rows().anyMatch(row -> !row.faults().isEmpty())) {
             return List.of(
-                    Metric.SPIKE_RECOVERY_MS,
-                    Metric.RECONFIGURATION_MS,
-                    Metric.TRANSFER_MS,
-                    has(Metric.FAILOVER_MS) ? Metric.FAILOVER_MS : Metric.FAILOVER_ANNOUNCED_MS,
-                    has(Metric.GAP_MS) ? Metric.GAP_MS : Metric.ELECTION_MS,
-                    Metric.AVAILABILITY,
-                    Metric.STALE_READS);
+                    Metrics.SPIKE_RECOVERY_MS,
+                    Metrics.RECONFIGURATION_MS,
+                    Metrics.TRANSFER_MS,
+                    has(Metrics.FAILOVER_MS) ? Metrics.FAILOVER_MS : Metrics.FAILOVER_ANNOUNCED_MS,
+                    has(Metrics.GAP_MS) ? Metrics.GAP_MS : Metrics.ELECTION_MS,
+                    Metrics.AVAILABILITY,
+                    Metrics.STALE_READS);
         }
-        if (!has(Metric.CLIENT_MS)) {
-            return List.of(Metric.ELECTION_MS, Metric.ELECTION_ROUNDS);
+        if (!has(Metrics.CLIENT_MS)) {
+            return List.of(Metrics.ELECTION_MS, Metrics.ELECTION_ROUNDS);
         }
         // Under one fixed rate, throughput only repeats that rate.
         List<Optional<Double>> rates = rows().map(
@@ -202,7 +202,8 @@ record Study(String id, String title, Results.Experiment experiment, List<Entran
                 .distinct()
                 .toList();
         return rates.size() == 1 && rates.get(0).isPresent()
-                ? List.of(Metric.COMMIT_MS, Metric.READ_MS, Metric.CLIENT_MS, Metric.STALE_READS)
-                : List.of(Metric.CLIENT_MS, Metric.THROUGHPUT, Metric.COMMIT_MS, Metric.READ_MS, Metric.STALE_READS);
+                ? List.of(Metrics.COMMIT_MS, Metrics.READ_MS, Metrics.CLIENT_MS, Metrics.STALE_READS)
+                : List.of(
+                        Metrics.CLIENT_MS, Metrics.THROUGHPUT, Metrics.COMMIT_MS, Metrics.READ_MS, Metrics.STALE_READS);
     }
 }

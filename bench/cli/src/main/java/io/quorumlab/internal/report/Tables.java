@@ -9,7 +9,8 @@ import io.quorumlab.internal.stats.Difference;
 import io.quorumlab.internal.stats.Measured;
 import io.quorumlab.internal.stats.Row;
 import io.quorumlab.internal.stats.Statistic;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
+import io.quorumlab.spi.Metric;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -80,7 +81,7 @@ final class Tables {
         for (Entrant entrant : study.entrants()) {
             for (Row.Effect effect : entrant.row().faults()) {
                 lines.add(joined(
-                        who(study, entrant, Metric.GAP_MS),
+                        who(study, entrant, Metrics.GAP_MS),
                         List.of(
                                 Cell.text(effect.what()),
                                 Cell.count(effect.trials()),

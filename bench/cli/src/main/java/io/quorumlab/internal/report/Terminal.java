@@ -4,7 +4,7 @@ import io.quorumlab.internal.published.Part;
 import io.quorumlab.internal.report.Table.Cell;
 import io.quorumlab.internal.report.Table.Column;
 import io.quorumlab.internal.stats.Results;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.spi.Metric;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -83,7 +83,7 @@ final class Terminal {
     private void headline(Study study, boolean isAlone) {
         for (Metric metric :
                 study.isSweep() ? study.headline().stream().limit(1).toList() : study.headline()) {
-            if (isAlone || metric == study.headline().get(0)) {
+            if (isAlone || metric.equals(study.headline().get(0))) {
                 figures(study, metric);
                 blank();
             }

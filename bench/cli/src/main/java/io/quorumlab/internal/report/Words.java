@@ -2,7 +2,7 @@ package io.quorumlab.internal.report;
 
 import io.quorumlab.internal.connectivity.AvailabilityClass;
 import io.quorumlab.internal.stats.ConfidenceInterval;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.spi.Metric;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -60,8 +60,8 @@ final class Words {
     static String amount(Metric metric, double value) {
         return switch (metric.unit()) {
             case "share" -> percent(value);
-            case "ms", "ops/s", "bytes" -> number(value) + " " + metric.unit();
-            default -> number(value);
+            case "count", "rounds", "messages", "syncs" -> number(value);
+            default -> number(value) + " " + metric.unit();
         };
     }
 
@@ -105,27 +105,5 @@ final class Words {
     /** Without line breaks, or anything that a terminal would obey. */
     static String oneLine(String text) {
         return text.replaceAll("\\p{Cc}+", " ");
-    }
-
-    static String name(Metric metric) {
-        return switch (metric) {
-            case ELECTION_MS -> "election time";
-            case ELECTION_ACTIVE_MS -> "campaign time";
-            case FAILOVER_MS -> "failover time";
-            case FAILOVER_ANNOUNCED_MS -> "time until a new leader is known";
-            case GAP_MS -> "longest write outage";
-            case COMMIT_MS -> "commit latency";
-            case READ_MS -> "read latency";
-            case CLIENT_MS -> "client latency";
-            case RECONFIGURATION_MS -> "reconfiguration time";
-            case TRANSFER_MS -> "transfer time";
-            case SPIKE_RECOVERY_MS -> "time to recover from a spike";
-            case HANDOVER_MS -> "hand-over time";
-            case WAKEUPS -> "wake-ups";
-            case OVERLAP_MS -> "overlap of two holders";
-            case STALE_WRITES_ACCEPTED -> "stale writes accepted without fencing";
-            case STALE_WRITES_REFUSED -> "stale writes refused with fencing";
-            default -> metric.key().replaceFirst("_ms$", "").replace('_', ' ');
-        };
     }
 }

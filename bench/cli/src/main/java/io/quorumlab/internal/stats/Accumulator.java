@@ -1,12 +1,12 @@
 package io.quorumlab.internal.stats;
 
 import io.quorumlab.internal.check.Violation;
-import io.quorumlab.internal.trial.Metric;
 import io.quorumlab.internal.trial.Stall;
 import io.quorumlab.internal.trial.Timeline;
+import io.quorumlab.spi.Metric;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -22,7 +22,8 @@ final class Accumulator {
 
     private final RowKey key;
     private final Row.Conditions conditions;
-    private final Map<Metric, Pool> pools = new EnumMap<>(Metric.class);
+    private final List<Metric> added;
+    private final Map<String, Pool> pools = new HashMap<>();
     private final List<Row.Incident> incidents = new ArrayList<>();
     private final Map<Integer, Row.Effect> effects = new TreeMap<>();
     private final Map<String, Long> marks = new TreeMap<>();
@@ -36,35 +37,39 @@ final class Accumulator {
     private Row.@Nullable Stalls stalls;
     private long traceHash;
 
-    Accumulator(RowKey key, Row.Conditions conditions) {
+    Accumulator(RowKey key, Row.Conditions conditions, List<Metric> added) {
+        this.added = added;
         this.key = key;
         this.conditions = conditions;
     }
 
-    void add(TrialSummary digest) {
+    void add(TrialSummary summary) {
         if (trials++ == 0) {
-            first = digest.timeline();
+            first = summary.timeline();
         }
-        traceHash = Long.rotateLeft(traceHash, 23) * 0x9E3779B97F4A7C15L + digest.traceHash();
-        digest.metrics()
+        traceHash = Long.rotateLeft(traceHash, 23) * 0x9E3779B97F4A7C15L + summary.traceHash();
+        summary.metrics()
                 .forEach((metric, values) ->
-                        pools.computeIfAbsent(metric, unused -> new Pool()).add(digest.trial(), values));
-        digest.marks().forEach((name, count) -> marks.merge(name, count, Long::sum));
-        digest.messages().forEach((kind, count) -> messages.merge(kind, count, Long::sum));
-        addIncident(digest);
-        addStall(digest);
-        addEffects(digest.timeline());
-        addCourse(digest.timeline());
+                        pools.computeIfAbsent(metric, unused -> new Pool()).add(summary.trial(), values));
+        summary.marks().forEach((name, count) -> marks.merge(name, count, Long::sum));
+        summary.messages().forEach((kind, count) -> messages.merge(kind, count, Long::sum));
+        addIncident(summary);
+        addStall(summary);
+        addEffects(summary.timeline());
+        addCourse(summary.timeline());
     }
 
     Row toRow() {
         Map<String, Summary> summaries = new LinkedHashMap<>();
         Map<String, Detail> details = new LinkedHashMap<>();
-        pools.forEach((metric, pool) -> {
-            Measured measured = pool.measure(metric.unit().equals("ms"));
-            summaries.put(metric.key(), measured.summary());
-            details.put(metric.key(), measured.detail());
-        });
+        for (Metric metric : KnownMetrics.with(added.stream())) {
+            Pool pool = pools.get(metric.key());
+            if (pool != null) {
+                Measured measured = pool.measure(metric.unit().equals("ms"));
+                summaries.put(metric.key(), measured.summary());
+                details.put(metric.key(), measured.detail());
+            }
+        }
         List<Double> meanPerS = new ArrayList<>();
         for (int step = 0; step < perSecondSums.length && perSecondCounts[step] > 0; step++) {
             meanPerS.add(Json.rounded(perSecondSums[step] / perSecondCounts[step], 4));
@@ -81,6 +86,7 @@ final class Accumulator {
                 stalls,
                 HexFormat.of().toHexDigits(traceHash),
                 summaries,
+                added,
                 conditions,
                 details,
                 List.copyOf(incidents),
@@ -90,21 +96,21 @@ final class Accumulator {
                 new Row.Course(meanPerS, first));
     }
 
-    private void addIncident(TrialSummary digest) {
-        Violation violation = digest.violation();
-        String reason = digest.undecided();
+    private void addIncident(TrialSummary summary) {
+        Violation violation = summary.violation();
+        String reason = summary.undecided();
         if (violation != null && violations++ < INCIDENTS_KEPT) {
-            incidents.add(new Row.Incident(digest.trial(), digest.seed(), violation.rule(), violation.evidence()));
+            incidents.add(new Row.Incident(summary.trial(), summary.seed(), violation.rule(), violation.evidence()));
         }
         if (reason != null && undecided++ < INCIDENTS_KEPT) {
-            incidents.add(new Row.Incident(digest.trial(), digest.seed(), null, reason));
+            incidents.add(new Row.Incident(summary.trial(), summary.seed(), null, reason));
         }
     }
 
-    private void addStall(TrialSummary digest) {
-        Stall stall = digest.stall();
+    private void addStall(TrialSummary summary) {
+        Stall stall = summary.stall();
         if (stall != null) {
-            Row.Stalls own = new Row.Stalls(1, digest.trial(), digest.seed(), stall);
+            Row.Stalls own = new Row.Stalls(1, summary.trial(), summary.seed(), stall);
             stalls = stalls == null ? own : stalls.and(own);
         }
     }

@@ -1,7 +1,8 @@
 package io.quorumlab.internal.stats;
 
 import io.quorumlab.internal.stats.Regressions.Change;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
+import io.quorumlab.spi.Metric;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -22,7 +23,7 @@ final class MetricPair {
     private static final double CENSORING_SLACK = 0.01;
 
     /** Of one operation at one node, and so the same wherever a trial stops. */
-    private static final Set<Metric> LOCAL = Set.of(Metric.COMMIT_MS, Metric.READ_MS);
+    private static final Set<Metric> LOCAL = Set.of(Metrics.COMMIT_MS, Metrics.READ_MS);
 
     private final Row row;
     private final Metric metric;
@@ -51,8 +52,8 @@ final class MetricPair {
         this.metric = metric;
         this.before = old.measured(metric).orElseThrow();
         this.after = now.measured(metric).orElseThrow();
-        this.cutShort = Arrays.stream(Metric.values())
-                .filter(other -> other == metric || (!LOCAL.contains(metric) && isOfAnEvent(other)))
+        this.cutShort = Row.metricsOf(List.of(old)).stream()
+                .filter(other -> other.equals(metric) || (!LOCAL.contains(metric) && isOfAnEvent(other)))
                 .mapToDouble(other -> old.measured(other)
                         .flatMap(was -> now.measured(other).map(is -> censoredShare(was) - censoredShare(is)))
                         .orElse(0.0))
@@ -149,7 +150,9 @@ final class MetricPair {
     }
 
     private List<Statistic> percentiles() {
-        return metric.unit().equals("ms") ? List.of(Statistic.P50, Statistic.P99) : List.of();
+        return metric.unit().equals("ms") && !metric.isHigherBetter()
+                ? List.of(Statistic.P50, Statistic.P99)
+                : List.of();
     }
 
     /** The independent units that the poorer run has: its groups of trials with any such measurement. */
@@ -165,7 +168,7 @@ final class MetricPair {
 
     /** Such as an election or a failover, as opposed to a client's operation. */
     private static boolean isOfAnEvent(Metric metric) {
-        return !LOCAL.contains(metric) && metric != Metric.CLIENT_MS;
+        return !LOCAL.contains(metric) && !metric.equals(Metrics.CLIENT_MS);
     }
 
     private static double censoredShare(Measured measured) {

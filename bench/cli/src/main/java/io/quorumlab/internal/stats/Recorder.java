@@ -1,7 +1,7 @@
 package io.quorumlab.internal.stats;
 
-import io.quorumlab.internal.spec.TrialSpec;
-import io.quorumlab.spi.Protocol;
+import io.quorumlab.internal.trial.TrialPlan;
+import io.quorumlab.spi.Metric;
 import java.io.IOException;
 import java.io.Writer;
 import java.time.Instant;
@@ -14,17 +14,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Gathers one run, on one thread at a time.
- *
- * <pre>{@code
- * Recorder recorder = new Recorder(trialsCsv);
- * recorder.experiment(Results.Experiment.of(...));
- * Recorder.Tally tally = recorder.row(RowKey.of(...), protocol, spec, runtime.isVirtual(), trials);
- * tally.add(Digest.of(trial, seed, result));   // in trial order; rows may be interleaved
- * Results results = recorder.finish(command, wallSeconds, threads, Map.of());
- * }</pre>
- */
+/** Gathers one run, on one thread at a time. Rows may be interleaved, but each takes its trials in order. */
 public final class Recorder {
     private final TrialsCsv csv;
     private final List<Results.Experiment> experiments = new ArrayList<>();
@@ -32,9 +22,12 @@ public final class Recorder {
     private final List<Tally> tallies = new ArrayList<>();
     private double simulatedSeconds;
 
-    /** @param trialsCsv gets a line for each trial as it is added; the caller closes it */
-    public Recorder(Writer trialsCsv) throws IOException {
-        csv = new TrialsCsv(trialsCsv);
+    /**
+     * @param trialsCsv gets a line for each trial as it is added; the caller closes it
+     * @param added the metrics that the protocols and applications of all rows add
+     */
+    public Recorder(Writer trialsCsv, List<Metric> added) throws IOException {
+        csv = new TrialsCsv(trialsCsv, added);
     }
 
     public void experiment(Results.Experiment experiment) {
@@ -42,9 +35,9 @@ public final class Recorder {
     }
 
     /** Declares a row. Results list rows in this order, whatever the order in which they run. */
-    public Tally row(RowKey key, Protocol<?> protocol, TrialSpec spec, boolean virtual, long plannedTrials) {
-        protocols.computeIfAbsent(key.protocol(), unused -> ProtocolInfo.of(protocol));
-        Tally tally = new Tally(key, Row.Conditions.of(spec, virtual), plannedTrials);
+    public Tally row(RowKey key, TrialPlan plan, boolean virtual, long plannedTrials) {
+        protocols.computeIfAbsent(key.protocol(), unused -> ProtocolInfo.of(plan.protocol()));
+        Tally tally = new Tally(key, Row.Conditions.of(plan.spec(), virtual), plan.addedMetrics(), plannedTrials);
         tallies.add(tally);
         return tally;
     }
@@ -86,28 +79,28 @@ public final class Recorder {
         private long added;
         private long lastTrial = -1;
 
-        private Tally(RowKey key, Row.Conditions conditions, long planned) {
+        private Tally(RowKey key, Row.Conditions conditions, List<Metric> addedMetrics, long planned) {
             this.key = key;
             this.planned = planned;
             virtual = conditions.virtual();
-            accumulator = new Accumulator(key, conditions);
+            accumulator = new Accumulator(key, conditions, addedMetrics);
         }
 
         /** Adds the next trial. Order matters, because sums of doubles depend on it. */
-        public void add(TrialSummary digest) throws IOException {
-            if (accumulator == null || digest.trial() <= lastTrial) {
-                throw new IllegalStateException("trial " + digest.trial() + " of " + key + " is out of order");
+        public void add(TrialSummary summary) throws IOException {
+            if (accumulator == null || summary.trial() <= lastTrial) {
+                throw new IllegalStateException("trial " + summary.trial() + " of " + key + " is out of order");
             }
-            lastTrial = digest.trial();
-            accumulator.add(digest);
+            lastTrial = summary.trial();
+            accumulator.add(summary);
             if (virtual) {
-                simulatedSeconds += digest.elapsedNanos() / 1e9;
+                simulatedSeconds += summary.elapsedNanos() / 1e9;
             }
             if (++added == planned) {
                 finished = accumulator.toRow();
                 accumulator = null;
             }
-            csv.write(key, digest);
+            csv.write(key, summary);
         }
 
         private Row toRow() {

@@ -1,6 +1,6 @@
 package io.quorumlab.internal.stats;
 
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.spi.Metric;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -100,7 +100,7 @@ public record Regressions(
         if (Math.min(before.trials(), after.trials()) < 2 && !before.metrics().equals(after.metrics())) {
             undecided.add(new Undecided(after, null, Reason.ONE_TRIAL, null));
         }
-        for (Metric metric : Metric.values()) {
+        for (Metric metric : Row.metricsOf(List.of(after, before))) {
             boolean was = before.measured(metric).isPresent();
             boolean is = after.measured(metric).isPresent();
             if (was && is) {

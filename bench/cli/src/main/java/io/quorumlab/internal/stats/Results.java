@@ -1,7 +1,7 @@
 package io.quorumlab.internal.stats;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.spi.Metric;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -1,12 +1,13 @@
 package io.quorumlab.internal.stats;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.quorumlab.api.ReadMode;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
-import io.quorumlab.internal.trial.Metric;
 import io.quorumlab.internal.trial.Stall;
 import io.quorumlab.internal.trial.Timeline;
+import io.quorumlab.spi.Metric;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param stalls null if no trial had one
  * @param traceHash of the trace hashes of all trials, in order
  * @param metrics by {@link Metric#key}
- * @param detail by the same keys
+ * @param addedMetrics those that its protocol and application declare, so that it can be read without their jars
+ * @param detail by the same keys as {@code metrics}
  * @param incidents the first few trials that were violations or undecided
  * @param faults those that took effect
  * @param marks how often each was reached, over all trials
@@ -39,6 +41,10 @@ public record Row(
         @MayBeNull @Nullable Stalls stalls,
         String traceHash,
         Map<String, Summary> metrics,
+
+        @MayBeNull @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<Metric> addedMetrics,
+
         Conditions conditions,
         Map<String, Detail> detail,
         List<Incident> incidents,
@@ -49,6 +55,7 @@ public record Row(
 
     public Row {
         Objects.requireNonNull(point, "a row has no point");
+        addedMetrics = addedMetrics == null ? List.of() : List.copyOf(addedMetrics);
         if (!detail.keySet().containsAll(metrics.keySet())) {
             throw new IllegalArgumentException("a metric has no detail");
         }
@@ -141,6 +148,7 @@ public record Row(
                 stalls,
                 traceHash,
                 metrics,
+                addedMetrics,
                 conditions,
                 detail,
                 incidents,
@@ -150,9 +158,18 @@ public record Row(
                 timeline);
     }
 
+    /** The metrics that any of these rows has measured. */
+    public static List<Metric> metricsOf(List<Row> rows) {
+        return KnownMetrics.with(rows.stream().flatMap(row -> row.addedMetrics.stream())).stream()
+                .filter(metric ->
+                        rows.stream().anyMatch(row -> row.measured(metric).isPresent()))
+                .toList();
+    }
+
     /** Empty if no trial began such a measurement. */
     public Optional<Measured> measured(Metric metric) {
         return Optional.ofNullable(metrics.get(metric.key()))
+                .filter(summary -> addedMetrics.contains(metric) || KnownMetrics.BUNDLED.contains(metric))
                 .map(summary -> new Measured(summary, Objects.requireNonNull(detail.get(metric.key()))));
     }
 }

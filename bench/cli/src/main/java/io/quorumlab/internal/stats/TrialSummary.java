@@ -2,7 +2,6 @@ package io.quorumlab.internal.stats;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.quorumlab.internal.check.Violation;
-import io.quorumlab.internal.trial.Metric;
 import io.quorumlab.internal.trial.Stall;
 import io.quorumlab.internal.trial.Timeline;
 import io.quorumlab.internal.trial.TrialResult;
@@ -20,11 +19,12 @@ import org.jspecify.annotations.Nullable;
  * What is kept of one trial: a few kilobytes, however long it ran.
  *
  * @param trial counts from 0 within its row
+ * @param metrics by their keys
  */
 public record TrialSummary(
         long trial,
         long seed,
-        SortedMap<Metric, Values> metrics,
+        SortedMap<String, Values> metrics,
         @MayBeNull @Nullable Violation violation,
         @MayBeNull @Nullable String undecided,
         @MayBeNull @Nullable Stall stall,
@@ -38,12 +38,8 @@ public record TrialSummary(
 
     /** Does the costly part of the statistics, so call it on the thread that ran the trial. */
     public static TrialSummary of(long trial, long seed, TrialResult result) {
-        SortedMap<Metric, Values> metrics = new TreeMap<>();
-        result.metrics().forEach((metric, samples) -> {
-            if (samples.count() + samples.censored() > 0) {
-                metrics.put(metric, Values.of(samples));
-            }
-        });
+        SortedMap<String, Values> metrics = new TreeMap<>();
+        result.metrics().forEach((metric, samples) -> metrics.put(metric.key(), Values.of(samples)));
         return new TrialSummary(
                 trial,
                 seed,
@@ -58,7 +54,7 @@ public record TrialSummary(
                 bounded(result.timeline()));
     }
 
-    /** One line, which {@link #fromJson} turns into an equal digest. */
+    /** One line, which {@link #fromJson} turns into an equal summary. */
     public String toJson() {
         try {
             return Json.MAPPER.writeValueAsString(this);
@@ -67,7 +63,7 @@ public record TrialSummary(
         }
     }
 
-    /** Fails unless the text is a whole digest, which the last line of an interrupted journal may not be. */
+    /** Fails unless the text is a whole summary, which the last line of an interrupted journal may not be. */
     public static TrialSummary fromJson(String line) throws IOException {
         return Json.MAPPER.readValue(line, TrialSummary.class);
     }

@@ -10,9 +10,10 @@ import io.quorumlab.internal.sim.Simulator;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.stats.TrialSummary;
 import io.quorumlab.internal.stats.Values;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
 import io.quorumlab.internal.trial.Timeline;
 import io.quorumlab.internal.trial.TrialResult;
+import io.quorumlab.spi.Metric;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -108,8 +109,8 @@ class BuiltInEffectsTest {
             List<Integer> acknowledged = result.timeline().acknowledged();
 
             assertThat(cell.spec().ending()).isEqualTo(TrialSpec.Ending.RECOVER);
-            assertThat(values(result, Metric.RECONFIGURATION_MS).n()).isEqualTo(3);
-            assertThat(values(result, Metric.CLIENT_MS).censored()).isLessThan(20);
+            assertThat(values(result, Metrics.RECONFIGURATION_MS).n()).isEqualTo(3);
+            assertThat(values(result, Metrics.CLIENT_MS).censored()).isLessThan(20);
             assertThat(leaders.get(leaders.size() - 1).node()).isBetween(4, 6);
             // The last founder is switched off a seventh of the trial before its end.
             assertThat(acknowledged.stream()
@@ -183,7 +184,7 @@ class BuiltInEffectsTest {
                             peer -> (roundTrips.get(List.of(leader, peer)) + roundTrips.get(List.of(peer, leader))) / 2)
                     .sorted()
                     .toArray();
-            assertThat(mean(run(cell, 0), Metric.COMMIT_MS)).isCloseTo(peers[1] + 0.5, within(0.2));
+            assertThat(mean(run(cell, 0), Metrics.COMMIT_MS)).isCloseTo(peers[1] + 0.5, within(0.2));
         });
     }
 
@@ -201,7 +202,7 @@ class BuiltInEffectsTest {
     }
 
     private static Values values(TrialResult result, Metric metric) {
-        return Objects.requireNonNull(TrialSummary.of(0, 0, result).metrics().get(metric), metric.key());
+        return Objects.requireNonNull(TrialSummary.of(0, 0, result).metrics().get(metric.key()), metric.key());
     }
 
     private static double mean(TrialResult result, Metric metric) {

@@ -5,11 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.quorumlab.internal.config.Catalog;
 import io.quorumlab.internal.config.Setting;
+import io.quorumlab.internal.handover.HandOver;
 import io.quorumlab.internal.sim.Simulator;
 import io.quorumlab.internal.spec.file.SpecReader;
 import io.quorumlab.internal.spec.file.SpecWriter;
-import io.quorumlab.internal.trial.Metric;
 import io.quorumlab.internal.trial.TrialResult;
+import io.quorumlab.spi.Metric;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -64,8 +65,8 @@ class EtcdRecipesTest {
         TrialResult result = new Simulator()
                 .run(cells("case=pauses for 30 s", "duration=35s").get(0).plan(0));
 
-        assertThat(result.metrics().get(Metric.HANDOVER_MS).count()).isOne();
-        assertThat(result.metrics().get(Metric.OVERLAP_MS).censored()).isOne();
+        assertThat(result.metrics().get(HandOver.HANDOVER_MS).count()).isOne();
+        assertThat(result.metrics().get(HandOver.OVERLAP_MS).censored()).isOne();
     }
 
     @Test

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.quorumlab.internal.config.Catalog;
 import io.quorumlab.internal.rig.VertxRuntime;
 import io.quorumlab.internal.spec.file.SpecReader;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
 import io.quorumlab.internal.trial.Samples;
 import io.quorumlab.internal.trial.TrialPlan;
 import io.quorumlab.internal.trial.TrialResult;
@@ -58,7 +58,7 @@ class RealRecoveryTest {
 
         assertThat(result.violation()).isNull();
         assertThat(result.undecided()).isNull();
-        Samples latencies = result.metrics().get(Metric.CLIENT_MS);
+        Samples latencies = result.metrics().get(Metrics.CLIENT_MS);
         assertThat(latencies.count()).isPositive();
         assertThat(latencies.censored()).isZero();
         assertThat(result.timeline().leaders()).hasSizeLessThanOrEqualTo(MOST_LEADERS);

@@ -7,8 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorumlab.internal.report.Table.Cell;
 import io.quorumlab.internal.report.Table.Column;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
 import io.quorumlab.internal.trial.TrialResult;
+import io.quorumlab.spi.Metric;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -25,14 +26,14 @@ class FindingsTest {
 
     @Test
     void noiseIsNoFinding() {
-        assertThat(finding(Metric.FAILOVER_MS, 21, at -> 400 + at * 10, at -> 601 - at * 10))
+        assertThat(finding(Metrics.FAILOVER_MS, 21, at -> 400 + at * 10, at -> 601 - at * 10))
                 .startsWith(
                         "No measurable difference in mean failover time: A (500 ms) and B (501 ms). The trials rule out one above");
     }
 
     @Test
     void namesWhoIsLevelAndWhoIsBehind() {
-        assertThat(finding(Metric.FAILOVER_MS, 21, at -> 500 + at * 10, at -> 400 + at * 10, at -> 601 - at * 10))
+        assertThat(finding(Metrics.FAILOVER_MS, 21, at -> 500 + at * 10, at -> 400 + at * 10, at -> 601 - at * 10))
                 .isEqualTo(
                         "Mean failover time is lowest for B (500 ms) and C (501 ms), with no measurable difference between them."
                                 + " A at 600 ms (+20%) is measurably higher.");
@@ -40,19 +41,19 @@ class FindingsTest {
 
     @Test
     void aProtocolThatOftenNeverFinishesCannotWin() {
-        assertThat(finding(Metric.FAILOVER_MS, 20, at -> at < 10 ? 1 : NEVER, at -> 400))
+        assertThat(finding(Metrics.FAILOVER_MS, 20, at -> at < 10 ? 1 : NEVER, at -> 400))
                 .startsWith("The mean failover time of B is 400 ms")
                 .contains("never finished: 10 of 20 for A");
     }
 
     @Test
     void oneTrialDecidesNothing() {
-        assertThat(finding(Metric.FAILOVER_MS, 1, at -> 100, at -> 900)).startsWith("Too few trials to compare");
+        assertThat(finding(Metrics.FAILOVER_MS, 1, at -> 100, at -> 900)).startsWith("Too few trials to compare");
     }
 
     @Test
     void moreThroughputIsBetterAndASimulatedOneIsNoMachines() {
-        assertThat(finding(Metric.THROUGHPUT, 5, at -> 100 + at, at -> 200 + at))
+        assertThat(finding(Metrics.THROUGHPUT, 5, at -> 100 + at, at -> 200 + at))
                 .startsWith("B has the highest mean simulated throughput, 202 ops/s.")
                 .endsWith("no machine's throughput.");
     }

@@ -7,17 +7,20 @@ import io.quorumlab.internal.check.Violation;
 import io.quorumlab.internal.cli.Main;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.stats.Fixtures;
+import io.quorumlab.internal.stats.KnownMetrics;
 import io.quorumlab.internal.stats.Recorder;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.RowKey;
 import io.quorumlab.internal.stats.TrialSummary;
 import io.quorumlab.internal.storage.LogOp;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
 import io.quorumlab.internal.trial.Samples;
 import io.quorumlab.internal.trial.Timeline;
 import io.quorumlab.internal.trial.TraceEvent;
+import io.quorumlab.internal.trial.TrialPlan;
 import io.quorumlab.internal.trial.TrialResult;
 import io.quorumlab.spi.Entry;
+import io.quorumlab.spi.Metric;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -26,11 +29,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -140,7 +145,7 @@ class PagesTest {
                 new TraceEvent.Wrote(MS, 2, new LogOp.Put(1, Entry.commands(2, Bytes.utf8("x")))),
                 new TraceEvent.Synced(2 * MS, 1, 1),
                 new TraceEvent.Committed(3 * MS, 1, 1)));
-        TrialResult bare = Fixtures.trial(Metric.GAP_MS, new Violation(NAME, 3 * MS, NAME), 1);
+        TrialResult bare = Fixtures.trial(Metrics.GAP_MS, new Violation(NAME, 3 * MS, NAME), 1);
         Path page = folder.resolve("trace.html");
         TracePage.write(
                 NAME,
@@ -197,14 +202,17 @@ class PagesTest {
     }
 
     private static Results results() throws IOException {
-        Recorder recorder = new Recorder(Writer.nullWriter());
+        Recorder recorder = new Recorder(Writer.nullWriter(), List.of());
         recorder.experiment(Results.Experiment.of(
-                NAME, NAME, NAME, NAME, Map.of(NAME, NAME), List.of(Metric.FAILOVER_MS, Metric.AVAILABILITY)));
+                NAME, NAME, NAME, NAME, Map.of(NAME, NAME), List.of(Metrics.FAILOVER_MS, Metrics.AVAILABILITY)));
         for (String value : List.of("plain", NAME)) {
             for (String variant : Arrays.asList(null, NAME)) {
                 RowKey key = RowKey.of(NAME, Fixtures.anyProtocol().name(), variant, NAME, Map.of(NAME, value));
                 Recorder.Tally tally = recorder.row(
-                        key, Fixtures.anyProtocol(), TrialSpec.builder().build(), true, 3);
+                        key,
+                        TrialPlan.of(Fixtures.anyProtocol(), TrialSpec.builder().build(), 1),
+                        true,
+                        3);
                 for (int trial = 0; trial < 3; trial++) {
                     tally.add(TrialSummary.of(trial, trial, everyMetric(trial)));
                 }
@@ -214,8 +222,8 @@ class PagesTest {
     }
 
     private static TrialResult everyMetric(int trial) {
-        SortedMap<Metric, Samples> metrics = new TreeMap<>();
-        for (Metric metric : Metric.values()) {
+        Map<Metric, Samples> metrics = new HashMap<>();
+        for (Metric metric : KnownMetrics.with(Stream.of())) {
             metrics.putAll(Fixtures.trial(
                             metric,
                             null,

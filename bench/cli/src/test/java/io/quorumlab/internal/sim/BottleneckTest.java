@@ -4,9 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorumlab.internal.config.Catalog;
 import io.quorumlab.internal.spec.file.SpecReader;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
 import io.quorumlab.internal.trial.TrialPlan;
 import io.quorumlab.internal.trial.TrialResult;
+import io.quorumlab.spi.Metric;
 import io.quorumlab.spi.Protocol;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -39,7 +40,7 @@ class BottleneckTest {
                     faults: [{at: 0.5s, pause: all, for: 4s}]
                     """.formatted(clients));
 
-            assertThat(only(result, Metric.AVAILABILITY))
+            assertThat(only(result, Metrics.AVAILABILITY))
                     .as("%d clients", clients)
                     .isOne();
         }
@@ -55,8 +56,8 @@ class BottleneckTest {
                 faults: [{at: 1s, spike: 20, for: 1s}]
                 """);
 
-        assertThat(only(result, Metric.CAMPAIGNS)).isZero();
-        assertThat(result.metrics().get(Metric.CLIENT_MS).censored()).isZero();
+        assertThat(only(result, Metrics.CAMPAIGNS)).isZero();
+        assertThat(result.metrics().get(Metrics.CLIENT_MS).censored()).isZero();
     }
 
     @Test
@@ -67,8 +68,8 @@ class BottleneckTest {
                 workload: {rate: 0.15, value-size: 64KiB, deadline: 10s}
                 """);
 
-        assertThat(only(result, Metric.AVAILABILITY)).isOne();
-        assertThat(only(result, Metric.CAMPAIGNS)).isZero();
+        assertThat(only(result, Metrics.AVAILABILITY)).isOne();
+        assertThat(only(result, Metrics.CAMPAIGNS)).isZero();
     }
 
     @Test
@@ -81,8 +82,8 @@ class BottleneckTest {
                 """);
 
         // What it has missed takes 1.6 s on the wire.
-        assertThat(only(result, Metric.GAP_MS)).isLessThan(3000);
-        assertThat(result.metrics().get(Metric.CLIENT_MS).censored()).isZero();
+        assertThat(only(result, Metrics.GAP_MS)).isLessThan(3000);
+        assertThat(result.metrics().get(Metrics.CLIENT_MS).censored()).isZero();
     }
 
     @Test
@@ -98,7 +99,7 @@ class BottleneckTest {
                     """.formatted(network));
 
             assertThat(result.marks().get("snapshot-installed")).as(network).isBetween(1L, 2L);
-            assertThat(only(result, Metric.AVAILABILITY)).as(network).isOne();
+            assertThat(only(result, Metrics.AVAILABILITY)).as(network).isOne();
         }
     }
 
@@ -114,7 +115,7 @@ class BottleneckTest {
                 """);
 
         // Each of the two followers is sent every entry in a message of its own, and would answer each.
-        assertThat(only(result, Metric.MESSAGES_PER_COMMIT)).isBetween(2.0, 2.5);
+        assertThat(only(result, Metrics.MESSAGES_PER_COMMIT)).isBetween(2.0, 2.5);
     }
 
     private TrialResult run(String settings) {

@@ -2,10 +2,12 @@ package io.quorumlab.internal.stats;
 
 import io.quorumlab.internal.check.Violation;
 import io.quorumlab.internal.spec.TrialSpec;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
 import io.quorumlab.internal.trial.Samples;
 import io.quorumlab.internal.trial.Timeline;
+import io.quorumlab.internal.trial.TrialPlan;
 import io.quorumlab.internal.trial.TrialResult;
+import io.quorumlab.spi.Metric;
 import io.quorumlab.spi.Protocol;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -34,7 +36,7 @@ public final class Fixtures {
         DoubleStream.of(values).filter(Double::isFinite).forEach(samples::add);
         samples.censor(values.length - samples.count());
         return new TrialResult(
-                new TreeMap<>(Map.of(metric, samples)),
+                samples.count() + samples.censored() == 0 ? Map.of() : Map.of(metric, samples),
                 violation,
                 null,
                 null,
@@ -53,9 +55,9 @@ public final class Fixtures {
         for (int trial = 0; trial < trials; trial++) {
             pool.add(
                     trial,
-                    Values.of(trial(Metric.COMMIT_MS, null, values.apply(trial))
+                    Values.of(trial(Metrics.COMMIT_MS, null, values.apply(trial))
                             .metrics()
-                            .get(Metric.COMMIT_MS)));
+                            .getOrDefault(Metrics.COMMIT_MS, new Samples())));
         }
         return pool.measure(true);
     }
@@ -63,13 +65,13 @@ public final class Fixtures {
     /** One experiment named {@code e}, with a row for each of {@code rows}, whose protocols are {@code A}, {@code B} and so on. */
     public static Results results(int trials, List<IntFunction<TrialResult>> rows) {
         try {
-            Recorder recorder = new Recorder(Writer.nullWriter());
+            Recorder recorder = new Recorder(Writer.nullWriter(), List.of());
             recorder.experiment(Results.Experiment.of("e", "", "", "run e", Map.of("nodes", 5), List.of()));
             char name = 'A';
             for (IntFunction<TrialResult> row : rows) {
                 RowKey key = RowKey.of("e", String.valueOf(name++), null, "sim", Map.of());
-                Recorder.Tally tally =
-                        recorder.row(key, anyProtocol(), TrialSpec.builder().build(), true, trials);
+                Recorder.Tally tally = recorder.row(
+                        key, TrialPlan.of(anyProtocol(), TrialSpec.builder().build(), 1), true, trials);
                 for (int trial = 0; trial < trials; trial++) {
                     tally.add(TrialSummary.of(trial, trial, row.apply(trial)));
                 }

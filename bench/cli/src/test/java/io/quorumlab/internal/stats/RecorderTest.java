@@ -8,7 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.quorumlab.internal.check.Violation;
 import io.quorumlab.internal.spec.TrialSpec;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
+import io.quorumlab.internal.trial.TrialPlan;
 import io.quorumlab.internal.trial.TrialResult;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -27,8 +28,7 @@ class RecorderTest {
     private static Recorder.Tally row(Recorder recorder, String experiment, int trials) {
         return recorder.row(
                 RowKey.of(experiment, "p", null, "sim", Map.of("nodes", 3)),
-                Fixtures.anyProtocol(),
-                TrialSpec.builder().build(),
+                TrialPlan.of(Fixtures.anyProtocol(), TrialSpec.builder().build(), 1),
                 true,
                 trials);
     }
@@ -37,7 +37,7 @@ class RecorderTest {
     void aDigestIsSmallAndSurvivesItsJournal() throws IOException {
         double[] values = new Random(1).doubles(100_000, 5, 30).toArray();
         TrialSummary digest =
-                TrialSummary.of(7, -1, trial(Metric.CLIENT_MS, new Violation("agreement", 5, "two\nlines"), values));
+                TrialSummary.of(7, -1, trial(Metrics.CLIENT_MS, new Violation("agreement", 5, "two\nlines"), values));
 
         assertThat(digest.toJson()).hasSizeLessThan(8_000).doesNotContain("\n");
         assertThat(TrialSummary.fromJson(digest.toJson())).isEqualTo(digest);
@@ -46,7 +46,7 @@ class RecorderTest {
     @Test
     void resultsSurviveTheirFileAndEveryMetricKeepsItsKeys(@TempDir Path folder) throws Exception {
         Results results = results(
-                3, List.of(at -> trial(Metric.FAILOVER_MS, null, NEVER), at -> trial(Metric.GAP_MS, null, at + 0.1)));
+                3, List.of(at -> trial(Metrics.FAILOVER_MS, null, NEVER), at -> trial(Metrics.GAP_MS, null, at + 0.1)));
         String text = ResultsFile.text(results);
         Files.writeString(folder.resolve(ResultsFile.NAME), text);
 
@@ -59,7 +59,7 @@ class RecorderTest {
     @Test
     void theFileDoesNotGrowWithTheTrials() throws IOException {
         IntFunction<TrialResult> failing =
-                at -> trial(Metric.ELECTION_MS, new Violation("agreement", 0, "evidence"), 300 + at * 0.37 % 300);
+                at -> trial(Metrics.ELECTION_MS, new Violation("agreement", 0, "evidence"), 300 + at * 0.37 % 300);
         int few = ResultsFile.text(results(200, List.of(failing))).length();
 
         assertThat(ResultsFile.text(results(10_000, List.of(failing)))).hasSizeLessThan(few * 11 / 10);
@@ -67,8 +67,8 @@ class RecorderTest {
 
     @Test
     void eachTrialIsALineAsSoonAsItIsAdded() throws IOException {
-        row(new Recorder(csv), "=1+1, \"x\"", 2)
-                .add(TrialSummary.of(0, 42, trial(Metric.ELECTION_MS, null, 1, 2, NEVER)));
+        row(new Recorder(csv, List.of()), "=1+1, \"x\"", 2)
+                .add(TrialSummary.of(0, 42, trial(Metrics.ELECTION_MS, null, 1, 2, NEVER)));
 
         List<String> lines = csv.toString().lines().toList();
         assertThat(lines).hasSize(2);
@@ -80,9 +80,9 @@ class RecorderTest {
 
     @Test
     void aShortRowMakesTheRunIncompleteAndATrialCannotCountTwice() throws IOException {
-        Recorder recorder = new Recorder(csv);
+        Recorder recorder = new Recorder(csv, List.of());
         Recorder.Tally tally = row(recorder, "e", 2);
-        TrialSummary first = TrialSummary.of(0, 0, trial(Metric.GAP_MS, null, 1));
+        TrialSummary first = TrialSummary.of(0, 0, trial(Metrics.GAP_MS, null, 1));
         tally.add(first);
 
         assertThatIllegalStateException().isThrownBy(() -> tally.add(first));

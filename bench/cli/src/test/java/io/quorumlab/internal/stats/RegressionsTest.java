@@ -6,7 +6,8 @@ import static io.quorumlab.internal.stats.Fixtures.trial;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorumlab.internal.check.Violation;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
+import io.quorumlab.spi.Metric;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -31,22 +32,22 @@ class RegressionsTest {
 
     @Test
     void aChangeMustPassTheThresholdInTheBadDirection() {
-        assertThat(regressed(Metric.FAILOVER_MS, at -> 100 + at, at -> 1.06 * (100 + at)))
+        assertThat(regressed(Metrics.FAILOVER_MS, at -> 100 + at, at -> 1.06 * (100 + at)))
                 .hasSize(1);
-        assertThat(regressed(Metric.FAILOVER_MS, at -> 100 + at, at -> 1.04 * (100 + at)))
+        assertThat(regressed(Metrics.FAILOVER_MS, at -> 100 + at, at -> 1.04 * (100 + at)))
                 .isEmpty();
-        assertThat(regressed(Metric.FAILOVER_MS, at -> 100 + at, at -> 0.5 * (100 + at)))
+        assertThat(regressed(Metrics.FAILOVER_MS, at -> 100 + at, at -> 0.5 * (100 + at)))
                 .isEmpty();
-        assertThat(regressed(Metric.THROUGHPUT, at -> 100 + at, at -> 0.5 * (100 + at)))
+        assertThat(regressed(Metrics.THROUGHPUT, at -> 100 + at, at -> 0.5 * (100 + at)))
                 .hasSize(1);
-        assertThat(regressed(Metric.THROUGHPUT, at -> 100 + at, at -> 2.0 * (100 + at)))
+        assertThat(regressed(Metrics.THROUGHPUT, at -> 100 + at, at -> 2.0 * (100 + at)))
                 .isEmpty();
     }
 
     @Test
     void aChangeWithinTheNoiseIsOnlyDoubted() {
         Regressions found = Regressions.between(
-                run(Metric.LEADER_CHANGES, at -> 1), run(Metric.LEADER_CHANGES, at -> at == 0 ? 30 : 1), 0.05);
+                run(Metrics.LEADER_CHANGES, at -> 1), run(Metrics.LEADER_CHANGES, at -> at == 0 ? 30 : 1), 0.05);
 
         assertThat(found.regressed()).isEmpty();
         assertThat(found.doubtful()).hasSize(1);
@@ -54,7 +55,7 @@ class RegressionsTest {
 
     @Test
     void neverFinishingIsARegressionEvenThoughItLowersTheMean() {
-        assertThat(regressed(Metric.FAILOVER_MS, at -> 100 + at, at -> at < 70 ? 100 + at : NEVER))
+        assertThat(regressed(Metrics.FAILOVER_MS, at -> 100 + at, at -> at < 70 ? 100 + at : NEVER))
                 .singleElement()
                 .satisfies(change -> assertThat(change.after()).isEqualTo(0.3));
     }
@@ -64,7 +65,7 @@ class RegressionsTest {
         IntFunction<Results> withTail = tail -> results(20, List.of(at -> {
             double[] values = new double[100];
             Arrays.setAll(values, index -> index < 3 ? tail : 10);
-            return trial(Metric.COMMIT_MS, null, values);
+            return trial(Metrics.COMMIT_MS, null, values);
         }));
 
         assertThat(Regressions.between(withTail.apply(12), withTail.apply(20), 0.05)
@@ -76,7 +77,7 @@ class RegressionsTest {
     @Test
     void otherSeedsAloneRarelyRaiseAnAlarmEvenWithoutAThreshold() {
         Random random = new Random(1);
-        Supplier<Results> noise = () -> run(Metric.FAILOVER_MS, at -> 300 + 300 * random.nextDouble());
+        Supplier<Results> noise = () -> run(Metrics.FAILOVER_MS, at -> 300 + 300 * random.nextDouble());
         int alarms = 0;
         for (int repeat = 0; repeat < 40; repeat++) {
             alarms +=
@@ -89,7 +90,8 @@ class RegressionsTest {
     @Test
     void onlyNewViolationsCount() {
         Function<String, Results> breaking = rule -> results(
-                3, List.of(at -> trial(Metric.GAP_MS, at == 0 && rule != null ? new Violation(rule, 0, "") : null, 1)));
+                3,
+                List.of(at -> trial(Metrics.GAP_MS, at == 0 && rule != null ? new Violation(rule, 0, "") : null, 1)));
 
         assertThat(Regressions.between(breaking.apply(null), breaking.apply("agreement"), 0.05)
                         .violated())
@@ -105,8 +107,8 @@ class RegressionsTest {
     @ParameterizedTest
     @CsvSource({"1, 100, 5.08", "100, 1, 5.08", "1, 1, 5.08", "1, 1, 0.5", "2, 2, 5.08", "3, 3, 1.5"})
     void tooFewTrialsLeaveADifferenceUndecided(int oldTrials, int newTrials, double factor) {
-        Results old = results(oldTrials, List.of(at -> trial(Metric.COMMIT_MS, null, 10 + at % 2)));
-        Results now = results(newTrials, List.of(at -> trial(Metric.COMMIT_MS, null, factor * (13 - 3 * (at % 2)))));
+        Results old = results(oldTrials, List.of(at -> trial(Metrics.COMMIT_MS, null, 10 + at % 2)));
+        Results now = results(newTrials, List.of(at -> trial(Metrics.COMMIT_MS, null, factor * (13 - 3 * (at % 2)))));
 
         Regressions found = Regressions.between(old, now, 0.05);
 
@@ -117,8 +119,8 @@ class RegressionsTest {
 
     @Test
     void aPercentileThatTurnsCensoredIsUndecided() {
-        Results whole = run(Metric.FAILOVER_MS, at -> 100 + at);
-        Results cut = run(Metric.FAILOVER_MS, at -> at < 98 ? 100 + at : NEVER);
+        Results whole = run(Metrics.FAILOVER_MS, at -> 100 + at);
+        Results cut = run(Metrics.FAILOVER_MS, at -> at < 98 ? 100 + at : NEVER);
 
         assertThat(Regressions.between(whole, cut, 0.05).undecided())
                 .extracting(Regressions.Undecided::reason)
@@ -131,15 +133,15 @@ class RegressionsTest {
     void finishingWhatWasCutShortIsNoRegressionButHidesNone() {
         IntToDoubleFunction cut = at -> at < 80 ? 100 + at : NEVER;
 
-        assertThat(regressed(Metric.FAILOVER_MS, cut, at -> at < 80 ? 100 + at : 1000))
+        assertThat(regressed(Metrics.FAILOVER_MS, cut, at -> at < 80 ? 100 + at : 1000))
                 .isEmpty();
-        assertThat(regressed(Metric.FAILOVER_MS, cut, at -> 1.5 * (100 + at))).hasSize(1);
+        assertThat(regressed(Metrics.FAILOVER_MS, cut, at -> 1.5 * (100 + at))).hasSize(1);
     }
 
     @Test
     void aMeanThatDoublesIsNeverPutDownToNoise() {
-        Regressions found =
-                Regressions.between(run(Metric.GAP_MS, at -> 10), run(Metric.GAP_MS, at -> at == 0 ? 5000 : 10), 0.05);
+        Regressions found = Regressions.between(
+                run(Metrics.GAP_MS, at -> 10), run(Metrics.GAP_MS, at -> at == 0 ? 5000 : 10), 0.05);
 
         assertThat(found.undecided())
                 .extracting(Regressions.Undecided::reason)
@@ -148,7 +150,7 @@ class RegressionsTest {
 
     @Test
     void aMetricThatOneRunLacksIsUndecided() {
-        assertThat(Regressions.between(run(Metric.COMMIT_MS, at -> 1), run(Metric.READ_MS, at -> 1), 0.05)
+        assertThat(Regressions.between(run(Metrics.COMMIT_MS, at -> 1), run(Metrics.READ_MS, at -> 1), 0.05)
                         .undecided())
                 .extracting(Regressions.Undecided::reason)
                 .containsExactly(Regressions.Reason.ONLY_IN_OLD, Regressions.Reason.ONLY_IN_NEW);

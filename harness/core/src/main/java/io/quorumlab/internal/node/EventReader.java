@@ -75,6 +75,7 @@ public final class EventReader {
             case READ_ANSWERED -> observer.readAnswered(in.number());
             case DATA_LOST -> observer.dataLost(in.node(), in.text());
             case MARKED -> observer.marked(in.text());
+            case MEASURED -> observer.measured(in.text(), Double.longBitsToDouble(in.number()));
             case TURN_ENDED -> observer.turnEnded(new Replica.Status(in.text(), in.number()));
         }
     }

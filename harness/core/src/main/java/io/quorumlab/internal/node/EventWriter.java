@@ -170,6 +170,11 @@ public final class EventWriter implements NodeObserver {
     }
 
     @Override
+    public void measured(String key, double value) {
+        begin(NodeEvent.MEASURED).text(key).number(Double.doubleToLongBits(value));
+    }
+
+    @Override
     public void turnEnded(Replica.Status now) {
         if (out.size() > 0 || !now.equals(status)) {
             status = now;

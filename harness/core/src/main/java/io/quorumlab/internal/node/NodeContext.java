@@ -2,6 +2,7 @@ package io.quorumlab.internal.node;
 
 import io.quorumlab.api.Nodes;
 import io.quorumlab.spi.Log;
+import io.quorumlab.spi.Metric;
 import io.quorumlab.spi.ReplicaContext;
 import io.quorumlab.spi.Rng;
 import io.quorumlab.spi.Settings;
@@ -136,5 +137,10 @@ final class NodeContext<M> implements ReplicaContext<M> {
     @Override
     public void mark(String name) {
         node.observer().marked(name);
+    }
+
+    @Override
+    public void measure(Metric metric, double value) {
+        node.observer().measured(metric.key(), value);
     }
 }

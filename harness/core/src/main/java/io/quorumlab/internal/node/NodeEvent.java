@@ -23,6 +23,7 @@ enum NodeEvent {
     READ_ARRIVED,
     READ_ANSWERED,
     MARKED,
+    MEASURED,
     DATA_LOST,
     TURN_ENDED
 }

@@ -85,6 +85,9 @@ public interface NodeObserver {
 
     default void marked(String name) {}
 
+    /** The replica has given a value to the protocol's metric with this key. */
+    default void measured(String key, double value) {}
+
     /** A turn is over. */
     default void turnEnded(Replica.Status status) {}
 }

@@ -217,6 +217,13 @@ final class Observers implements NodeObserver {
     }
 
     @Override
+    public void measured(String key, double value) {
+        for (NodeObserver each : all) {
+            each.measured(key, value);
+        }
+    }
+
+    @Override
     public void turnEnded(Replica.Status status) {
         for (NodeObserver each : turnEnded) {
             each.turnEnded(status);

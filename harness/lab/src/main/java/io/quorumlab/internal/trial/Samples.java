@@ -1,5 +1,6 @@
 package io.quorumlab.internal.trial;
 
+import io.quorumlab.spi.Metric;
 import java.util.Arrays;
 
 /** One trial's values of one {@link Metric}, in its unit and in the order they were taken. */

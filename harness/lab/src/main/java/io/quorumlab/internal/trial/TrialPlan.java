@@ -3,7 +3,10 @@ package io.quorumlab.internal.trial;
 import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.spi.Application;
+import io.quorumlab.spi.Metric;
 import io.quorumlab.spi.Protocol;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Everything that decides a trial. Under one seed all protocols meet the same faults and arrivals.
@@ -14,6 +17,12 @@ public record TrialPlan(Protocol<?> protocol, Application application, TrialSpec
     /** An untraced trial of the key-value store. */
     public static TrialPlan of(Protocol<?> protocol, TrialSpec spec, long seed) {
         return new TrialPlan(protocol, new KvApplication(), spec, seed, false);
+    }
+
+    /** The metrics that its protocol and its application add to the built-in ones. */
+    public List<Metric> addedMetrics() {
+        return Stream.concat(protocol.metrics().stream(), application.metrics().stream())
+                .toList();
     }
 
     public TrialPlan withTrace() {

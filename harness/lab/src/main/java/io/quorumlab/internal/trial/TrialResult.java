@@ -2,7 +2,9 @@ package io.quorumlab.internal.trial;
 
 import io.quorumlab.internal.check.Violation;
 import io.quorumlab.internal.linearizability.History;
+import io.quorumlab.spi.Metric;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param trace empty unless {@link TrialPlan#traced}
  */
 public record TrialResult(
-        SortedMap<Metric, Samples> metrics,
+        Map<Metric, Samples> metrics,
         @Nullable Violation violation,
         @Nullable String undecided,
         @Nullable Stall stall,

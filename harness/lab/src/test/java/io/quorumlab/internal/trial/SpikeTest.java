@@ -67,7 +67,7 @@ class SpikeTest {
         return run("duration: 8s, cpu: {per-message: 1ms}, workload: {deadline: 200ms, retry-after: 1min, " + rate
                         + "}, faults: [{at: 1s, for: 1s, spike: " + factor + "}]")
                 .metrics()
-                .get(Metric.SPIKE_RECOVERY_MS);
+                .get(Metrics.SPIKE_RECOVERY_MS);
     }
 
     @Test

@@ -109,7 +109,7 @@ class StallTest {
     @Test
     void idleTimeCountsAsAGapThoughNotAsAStall() {
         TrialResult result = run(new FixedLeader(), spec("workload: {rate: 0.2}"));
-        assertThat(result.metrics().get(Metric.AVAILABILITY).values()).containsExactly(1);
-        assertThat(result.metrics().get(Metric.GAP_MS).values()[0]).isGreaterThan(4000);
+        assertThat(result.metrics().get(Metrics.AVAILABILITY).values()).containsExactly(1);
+        assertThat(result.metrics().get(Metrics.GAP_MS).values()[0]).isGreaterThan(4000);
     }
 }

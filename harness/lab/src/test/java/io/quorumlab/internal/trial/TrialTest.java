@@ -15,6 +15,7 @@ import io.quorumlab.internal.sim.Simulator;
 import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
+import io.quorumlab.spi.Metric;
 import io.quorumlab.spi.Workload;
 import java.util.Arrays;
 import java.util.List;
@@ -57,9 +58,9 @@ class TrialTest {
     @Test
     void aCommitIsOneRoundTripAndAClientWaitsForTwo() {
         TrialResult result = run(threeNodes());
-        assertThat(values(result, Metric.COMMIT_MS)).containsOnly(20);
-        assertThat(values(result, Metric.CLIENT_MS)).containsOnly(40);
-        assertThat(only(result, Metric.AVAILABILITY)).isEqualTo(1);
+        assertThat(values(result, Metrics.COMMIT_MS)).containsOnly(20);
+        assertThat(values(result, Metrics.CLIENT_MS)).containsOnly(40);
+        assertThat(only(result, Metrics.AVAILABILITY)).isEqualTo(1);
         assertThat(result.metrics().values()).allMatch(samples -> samples.censored() == 0);
     }
 
@@ -70,23 +71,23 @@ class TrialTest {
 
         TrialResult result = run(threeNodes().workload(halfReads).limits(Limits.DEFAULT.withQuotaBytes(1)));
 
-        assertThat(only(result, Metric.AVAILABILITY)).isBetween(0.35, 0.65);
+        assertThat(only(result, Metrics.AVAILABILITY)).isBetween(0.35, 0.65);
     }
 
     @Test
     void heldMessagesWaitForTheSync() {
         WorkloadSpec serial = workload().load(new WorkloadSpec.ClosedLoop(1)).build();
         TrialResult result = run(threeNodes().syncNanos(3 * MS).workload(serial));
-        assertThat(values(result, Metric.COMMIT_MS)).containsOnly(26);
-        assertThat(only(result, Metric.SYNCS_PER_COMMIT)).isCloseTo(3, within(0.1));
+        assertThat(values(result, Metrics.COMMIT_MS)).containsOnly(26);
+        assertThat(only(result, Metrics.SYNCS_PER_COMMIT)).isCloseTo(3, within(0.1));
     }
 
     @Test
     void requestsThatArriveTogetherShareABatchAndASync() {
         TrialResult result = run(threeNodes()
                 .workload(workload().load(new WorkloadSpec.ClosedLoop(30)).build()));
-        assertThat(only(result, Metric.SYNCS_PER_COMMIT)).isCloseTo(0.1, within(0.01));
-        assertThat(only(result, Metric.THROUGHPUT)).isCloseTo(30 / 0.040, within(15.0));
+        assertThat(only(result, Metrics.SYNCS_PER_COMMIT)).isCloseTo(0.1, within(0.01));
+        assertThat(only(result, Metrics.THROUGHPUT)).isCloseTo(30 / 0.040, within(15.0));
     }
 
     @Test
@@ -96,7 +97,7 @@ class TrialTest {
                 .valueBytes(10_000)
                 .build();
         NetworkSpec slow = new NetworkSpec(new NetworkSpec.Uniform(10 * MS, 10 * MS), 0, 8_000_000);
-        double least = Arrays.stream(values(run(threeNodes().network(slow).workload(large)), Metric.COMMIT_MS))
+        double least = Arrays.stream(values(run(threeNodes().network(slow).workload(large)), Metrics.COMMIT_MS))
                 .min()
                 .orElseThrow();
         assertThat(least).isCloseTo(30, within(0.1));
@@ -107,7 +108,7 @@ class TrialTest {
         WorkloadSpec flood = workload().load(new WorkloadSpec.ClosedLoop(64)).build();
         TrialResult result =
                 run(threeNodes().nodes(1).messageCostNanos(MS).workload(flood).network(NetworkSpec.fixed(MS)));
-        assertThat(only(result, Metric.THROUGHPUT)).isBetween(900.0, 1000.0);
+        assertThat(only(result, Metrics.THROUGHPUT)).isBetween(900.0, 1000.0);
     }
 
     @Test
@@ -115,20 +116,20 @@ class TrialTest {
         FaultStep pause =
                 FaultStep.at(500 * MS, new Fault.Pause(Target.Role.LEADER)).lasting(2000 * MS);
         TrialResult result = run(threeNodes().faults(List.of(pause)));
-        assertThat(only(result, Metric.GAP_MS)).isBetween(1990.0, 2200.0);
-        assertThat(Arrays.stream(values(result, Metric.CLIENT_MS)).max().orElseThrow())
+        assertThat(only(result, Metrics.GAP_MS)).isBetween(1990.0, 2200.0);
+        assertThat(Arrays.stream(values(result, Metrics.CLIENT_MS)).max().orElseThrow())
                 .isGreaterThan(1900);
-        assertThat(only(result, Metric.AVAILABILITY)).isBetween(0.55, 0.75);
-        assertThat(result.metrics()).as("the same leader carried on").doesNotContainKey(Metric.FAILOVER_MS);
+        assertThat(only(result, Metrics.AVAILABILITY)).isBetween(0.55, 0.75);
+        assertThat(result.metrics()).as("the same leader carried on").doesNotContainKey(Metrics.FAILOVER_MS);
     }
 
     @Test
     void whatNeverFinishesIsCensored() {
         TrialResult result =
                 run(threeNodes().faults(List.of(FaultStep.at(1000 * MS, new Fault.Crash(Target.Role.LEADER)))));
-        assertThat(result.metrics().get(Metric.FAILOVER_MS).censored()).isEqualTo(1);
-        assertThat(result.metrics().get(Metric.CLIENT_MS).censored()).isBetween(70L, 130L);
-        assertThat(only(result, Metric.GAP_MS)).as("the tail counts").isBetween(1990.0, 2200.0);
+        assertThat(result.metrics().get(Metrics.FAILOVER_MS).censored()).isEqualTo(1);
+        assertThat(result.metrics().get(Metrics.CLIENT_MS).censored()).isBetween(70L, 130L);
+        assertThat(only(result, Metrics.GAP_MS)).as("the tail counts").isBetween(1990.0, 2200.0);
     }
 
     @Test
@@ -136,11 +137,11 @@ class TrialTest {
         FaultStep crash =
                 FaultStep.at(1000 * MS, new Fault.Crash(Target.Role.LEADER)).lasting(400 * MS);
         TrialResult result = run(threeNodes().faults(List.of(crash)));
-        double parts = only(result, Metric.FAILOVER_DETECTION_MS)
-                + only(result, Metric.FAILOVER_ELECTION_MS)
-                + only(result, Metric.FAILOVER_RECOVERY_MS);
-        assertThat(only(result, Metric.FAILOVER_MS)).isBetween(400.0, 600.0).isCloseTo(parts, within(1e-6));
-        assertThat(only(result, Metric.LEADER_CHANGES)).isEqualTo(1);
+        double parts = only(result, Metrics.FAILOVER_DETECTION_MS)
+                + only(result, Metrics.FAILOVER_ELECTION_MS)
+                + only(result, Metrics.FAILOVER_RECOVERY_MS);
+        assertThat(only(result, Metrics.FAILOVER_MS)).isBetween(400.0, 600.0).isCloseTo(parts, within(1e-6));
+        assertThat(only(result, Metrics.LEADER_CHANGES)).isEqualTo(1);
         assertThat(result.timeline().faults())
                 .extracting(Timeline.Struck::what)
                 .containsExactly("crash [n1]", "restart [n1]");
@@ -150,8 +151,8 @@ class TrialTest {
     void losingAFollowerIsNoFailover() {
         TrialResult result =
                 run(threeNodes().faults(List.of(FaultStep.at(1000 * MS, new Fault.Isolate(Target.Role.FOLLOWER)))));
-        assertThat(result.metrics()).doesNotContainKey(Metric.FAILOVER_MS);
-        assertThat(only(result, Metric.AVAILABILITY)).isEqualTo(1);
+        assertThat(result.metrics()).doesNotContainKey(Metrics.FAILOVER_MS);
+        assertThat(only(result, Metrics.AVAILABILITY)).isEqualTo(1);
     }
 
     @Test
@@ -173,7 +174,7 @@ class TrialTest {
         FaultStep slow =
                 FaultStep.at(0, new Fault.SlowDisk(Target.Role.ALL, 30 * MS)).lasting(500 * MS);
         TrialResult result = run(threeNodes().warmupNanos(1000 * MS).faults(List.of(slow)));
-        assertThat(values(result, Metric.COMMIT_MS)).containsOnly(20);
+        assertThat(values(result, Metrics.COMMIT_MS)).containsOnly(20);
     }
 
     @Test
@@ -183,13 +184,13 @@ class TrialTest {
                 .keys(new Workload.Keys(1, false))
                 .mix(new Workload.Mix(0.5, 0, 0, 0, 0));
         List<FaultStep> isolate = List.of(FaultStep.at(0, new Fault.Isolate(Target.node(3))));
-        assertThat(only(run(threeNodes().faults(isolate).workload(local.build())), Metric.STALE_READS))
+        assertThat(only(run(threeNodes().faults(isolate).workload(local.build())), Metrics.STALE_READS))
                 .isZero();
         assertThat(only(
                         run(threeNodes()
                                 .faults(isolate)
                                 .workload(local.followerReads(true).build())),
-                        Metric.STALE_READS))
+                        Metrics.STALE_READS))
                 .isBetween(0.3, 0.45);
     }
 

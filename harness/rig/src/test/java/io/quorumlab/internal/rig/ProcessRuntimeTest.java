@@ -6,7 +6,7 @@ import io.quorumlab.api.Bytes;
 import io.quorumlab.api.StateMachine;
 import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.internal.spec.file.SpecReader;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
 import io.quorumlab.internal.trial.Timeline;
 import io.quorumlab.internal.trial.TrialPlan;
 import io.quorumlab.internal.trial.TrialResult;
@@ -44,7 +44,7 @@ public class ProcessRuntimeTest {
         assertThat(result.violation()).isNull();
         assertThat(result.undecided()).isNull();
         assertThat(result.timeline().faults()).extracting(Timeline.Struck::what).hasSize(8);
-        assertThat(Arrays.stream(result.metrics().get(Metric.CLIENT_MS).values())
+        assertThat(Arrays.stream(result.metrics().get(Metrics.CLIENT_MS).values())
                         .filter(millis -> millis > 100))
                 .hasSizeGreaterThanOrEqualTo(4);
         assertThat(ProcessHandle.current().descendants()).isSubsetOf(before);

@@ -14,7 +14,7 @@ import io.quorumlab.internal.linearizability.Operation;
 import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
 import io.quorumlab.internal.trial.TrialPlan;
 import io.quorumlab.internal.trial.TrialResult;
 import io.quorumlab.internal.vertx.Counter;
@@ -43,7 +43,7 @@ class VertxRuntimeTest {
         TrialResult result = run(spec().network(NetworkSpec.fixed(5 * MS))
                 .faults(List.of(FaultStep.at(0, new Fault.SlowDisk(FOLLOWERS, 10 * MS))))
                 .warmupNanos(50 * MS));
-        assertThat(Arrays.stream(result.metrics().get(Metric.COMMIT_MS).values())
+        assertThat(Arrays.stream(result.metrics().get(Metrics.COMMIT_MS).values())
                         .min()
                         .orElseThrow())
                 .isGreaterThan(20);
@@ -66,7 +66,7 @@ class VertxRuntimeTest {
             TrialResult result = run(spec().ending(TrialSpec.Ending.RECOVER)
                     .durationNanos(600 * MS)
                     .faults(List.of(FaultStep.at(100 * MS, fault).lasting(400 * MS))));
-            assertThat(result.metrics().get(Metric.GAP_MS).values()[0]).isGreaterThan(250);
+            assertThat(result.metrics().get(Metrics.GAP_MS).values()[0]).isGreaterThan(250);
         }
     }
 

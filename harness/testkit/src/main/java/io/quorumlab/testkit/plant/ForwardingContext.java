@@ -1,6 +1,7 @@
 package io.quorumlab.testkit.plant;
 
 import io.quorumlab.spi.Log;
+import io.quorumlab.spi.Metric;
 import io.quorumlab.spi.ReplicaContext;
 import io.quorumlab.spi.Rng;
 import io.quorumlab.spi.Settings;
@@ -123,5 +124,10 @@ public class ForwardingContext<M> implements ReplicaContext<M> {
     @Override
     public void mark(String name) {
         delegate.mark(name);
+    }
+
+    @Override
+    public void measure(Metric metric, double value) {
+        delegate.measure(metric, value);
     }
 }

@@ -6,6 +6,7 @@ import io.quorumlab.spi.Codec;
 import io.quorumlab.spi.Invariant;
 import io.quorumlab.spi.LinkModel;
 import io.quorumlab.spi.LogView;
+import io.quorumlab.spi.Metric;
 import io.quorumlab.spi.Option;
 import io.quorumlab.spi.Protocol;
 import io.quorumlab.spi.Quorum;
@@ -80,6 +81,11 @@ public class ForwardingProtocol<M> implements Protocol<M> {
     @Override
     public List<Option<?>> options() {
         return delegate.options();
+    }
+
+    @Override
+    public List<Metric> metrics() {
+        return delegate.metrics();
     }
 
     @Override

@@ -5,7 +5,7 @@ import io.quorumlab.api.Nodes;
 import io.quorumlab.api.Outcome;
 import io.quorumlab.internal.client.Client;
 import io.quorumlab.internal.trial.ClusterState;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
 import io.quorumlab.internal.trial.TrialContext;
 import io.quorumlab.internal.trial.load.Load;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,7 @@ public final class Operator {
             if (outcome instanceof Outcome.Done) {
                 openChanges--;
                 context.measurements()
-                        .addNanos(Metric.RECONFIGURATION_MS, context.clock().now() - askedAt);
+                        .addNanos(Metrics.RECONFIGURATION_MS, context.clock().now() - askedAt);
                 // Clients are told who has left, so that their retries don't wait on nodes that will never lead.
                 load.setNodes(cluster.membership().members());
             }
@@ -49,9 +49,9 @@ public final class Operator {
         client().transferLeadership(target, patienceNanos, outcome -> {
             if (isMeasured && outcome instanceof Outcome.Done) {
                 context.measurements()
-                        .addNanos(Metric.TRANSFER_MS, context.clock().now() - askedAt);
+                        .addNanos(Metrics.TRANSFER_MS, context.clock().now() - askedAt);
             } else if (isMeasured) {
-                context.measurements().censor(Metric.TRANSFER_MS, 1);
+                context.measurements().censor(Metrics.TRANSFER_MS, 1);
             }
         });
     }
@@ -62,7 +62,7 @@ public final class Operator {
     }
 
     public void finish() {
-        context.measurements().censor(Metric.RECONFIGURATION_MS, openChanges);
+        context.measurements().censor(Metrics.RECONFIGURATION_MS, openChanges);
     }
 
     private Client client() {

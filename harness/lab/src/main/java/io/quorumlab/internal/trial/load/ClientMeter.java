@@ -2,7 +2,7 @@ package io.quorumlab.internal.trial.load;
 
 import io.quorumlab.internal.trial.ClientContext;
 import io.quorumlab.internal.trial.Measurements;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
 import io.quorumlab.internal.trial.Timeline;
 import io.quorumlab.internal.trial.TrialClock;
 import java.util.Arrays;
@@ -38,7 +38,7 @@ public final class ClientMeter {
         if (clock.isMeasured(dueNanos)) {
             answered++;
             onTime += now - dueNanos <= context.spec().workload().deadlineNanos() ? 1 : 0;
-            context.measurements().addNanos(Metric.CLIENT_MS, now - dueNanos);
+            context.measurements().addNanos(Metrics.CLIENT_MS, now - dueNanos);
         }
         if (clock.isMeasured(now)) {
             acknowledgedInWindow++;
@@ -68,13 +68,13 @@ public final class ClientMeter {
         if (windowNanos <= 0) {
             return;
         }
-        measurements.censor(Metric.CLIENT_MS, scheduled - answered);
-        measurements.add(Metric.THROUGHPUT, acknowledgedInWindow * 1e9 / windowNanos);
+        measurements.censor(Metrics.CLIENT_MS, scheduled - answered);
+        measurements.add(Metrics.THROUGHPUT, acknowledgedInWindow * 1e9 / windowNanos);
         if (scheduled > 0) {
-            measurements.add(Metric.AVAILABILITY, (double) onTime / scheduled);
+            measurements.add(Metrics.AVAILABILITY, (double) onTime / scheduled);
         }
         if (hasWrites) {
-            measurements.addNanos(Metric.GAP_MS, Math.max(longestGapNanos, endNanos - lastWriteNanos));
+            measurements.addNanos(Metrics.GAP_MS, Math.max(longestGapNanos, endNanos - lastWriteNanos));
         }
     }
 }

@@ -2,7 +2,7 @@ package io.quorumlab.internal.trial.load;
 
 import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.trial.ClientContext;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
 import java.util.TreeMap;
 
 /**
@@ -36,7 +36,7 @@ final class SpikeMeter {
 
     /** Counts a recovery that is cut short, by another spike or by the trial's end, as censored. */
     void interrupt() {
-        context.measurements().censor(Metric.SPIKE_RECOVERY_MS, isRecovering ? 1 : 0);
+        context.measurements().censor(Metrics.SPIKE_RECOVERY_MS, isRecovering ? 1 : 0);
         isRecovering = false;
     }
 
@@ -58,7 +58,7 @@ final class SpikeMeter {
         if (!isAnswered || now - dueNanos > deadlineNanos) {
             lastMissNanos = now;
         } else if (now - lastMissNanos >= deadlineNanos && (open.isEmpty() || now - open.firstKey() <= deadlineNanos)) {
-            context.measurements().addNanos(Metric.SPIKE_RECOVERY_MS, lastMissNanos - spikeEndNanos);
+            context.measurements().addNanos(Metrics.SPIKE_RECOVERY_MS, lastMissNanos - spikeEndNanos);
             isRecovering = false;
         }
     }

@@ -3,7 +3,7 @@ package io.quorumlab.internal.trial.load;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Outcome;
 import io.quorumlab.internal.trial.Measurements;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
 import io.quorumlab.kv.KvCommand;
 import io.quorumlab.kv.KvStore;
 import java.util.ArrayDeque;
@@ -58,7 +58,7 @@ final class Staleness {
 
     void finish(Measurements measurements) {
         if (reads > 0) {
-            measurements.add(Metric.STALE_READS, (double) stale / reads);
+            measurements.add(Metrics.STALE_READS, (double) stale / reads);
         }
     }
 

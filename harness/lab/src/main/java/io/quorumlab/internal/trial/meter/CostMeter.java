@@ -3,9 +3,10 @@ package io.quorumlab.internal.trial.meter;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.StateMachine;
 import io.quorumlab.internal.node.NodeObserver;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
 import io.quorumlab.internal.trial.TrialClock;
 import io.quorumlab.internal.trial.TrialContext;
+import io.quorumlab.spi.Metric;
 import io.quorumlab.spi.Rng;
 import java.util.HashMap;
 import java.util.Map;
@@ -81,7 +82,7 @@ public final class CostMeter {
 
             @Override
             public void writeCommitted(long nanos) {
-                openWrites -= measure(Metric.COMMIT_MS, nanos);
+                openWrites -= measure(Metrics.COMMIT_MS, nanos);
             }
 
             @Override
@@ -91,12 +92,19 @@ public final class CostMeter {
 
             @Override
             public void readAnswered(long nanos) {
-                openReads -= measure(Metric.READ_MS, nanos);
+                openReads -= measure(Metrics.READ_MS, nanos);
             }
 
             @Override
             public void marked(String name) {
                 marks.computeIfAbsent(name, key -> new long[1])[0]++;
+            }
+
+            @Override
+            public void measured(String key, double value) {
+                if (clock.isMeasured(clock.now())) {
+                    context.measurements().add(key, value);
+                }
             }
         };
     }
@@ -123,12 +131,12 @@ public final class CostMeter {
     }
 
     public void finish(boolean hasWrites) {
-        context.measurements().censor(Metric.COMMIT_MS, openWrites);
-        context.measurements().censor(Metric.READ_MS, openReads);
+        context.measurements().censor(Metrics.COMMIT_MS, openWrites);
+        context.measurements().censor(Metrics.READ_MS, openReads);
         if (hasWrites) {
-            addPerCommit(Metric.MESSAGES_PER_COMMIT, messages);
-            addPerCommit(Metric.BYTES_PER_COMMIT, bytes);
-            addPerCommit(Metric.SYNCS_PER_COMMIT, syncs);
+            addPerCommit(Metrics.MESSAGES_PER_COMMIT, messages);
+            addPerCommit(Metrics.BYTES_PER_COMMIT, bytes);
+            addPerCommit(Metrics.SYNCS_PER_COMMIT, syncs);
         }
     }
 

@@ -3,7 +3,7 @@ package io.quorumlab.internal.trial.meter;
 import io.quorumlab.internal.node.NodeObserver;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.trial.Measurements;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
 import io.quorumlab.internal.trial.Timeline;
 import io.quorumlab.internal.trial.TrialContext;
 import java.util.ArrayList;
@@ -61,10 +61,10 @@ public final class ElectionMeter {
         long now = context.clock().now();
         leaders.add(new Timeline.Leader(now, node, epoch));
         if (leaders.size() == 1) {
-            context.measurements().addNanos(Metric.ELECTION_MS, now);
+            context.measurements().addNanos(Metrics.ELECTION_MS, now);
             context.measurements()
-                    .addNanos(Metric.ELECTION_ACTIVE_MS, firstCampaignNanos == NEVER ? 0 : now - firstCampaignNanos);
-            context.measurements().add(Metric.ELECTION_ROUNDS, (double) round);
+                    .addNanos(Metrics.ELECTION_ACTIVE_MS, firstCampaignNanos == NEVER ? 0 : now - firstCampaignNanos);
+            context.measurements().add(Metrics.ELECTION_ROUNDS, (double) round);
             onFirstLeader.run();
         } else if (isMeasured()) {
             leaderChanges++;
@@ -78,13 +78,13 @@ public final class ElectionMeter {
     public void finish() {
         Measurements measurements = context.measurements();
         if (leaders.isEmpty()) {
-            measurements.censor(Metric.ELECTION_MS, 1);
-            measurements.censor(Metric.ELECTION_ACTIVE_MS, 1);
-            measurements.censor(Metric.ELECTION_ROUNDS, 1);
+            measurements.censor(Metrics.ELECTION_MS, 1);
+            measurements.censor(Metrics.ELECTION_ACTIVE_MS, 1);
+            measurements.censor(Metrics.ELECTION_ROUNDS, 1);
         }
         if (context.spec().until() != TrialSpec.Until.FIRST_LEADER) {
-            measurements.add(Metric.LEADER_CHANGES, (double) leaderChanges);
-            measurements.add(Metric.CAMPAIGNS, (double) campaigns);
+            measurements.add(Metrics.LEADER_CHANGES, (double) leaderChanges);
+            measurements.add(Metrics.CAMPAIGNS, (double) campaigns);
         }
     }
 }

@@ -6,7 +6,7 @@ import io.quorumlab.internal.node.NodeObserver;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.trial.ClusterState;
 import io.quorumlab.internal.trial.Measurements;
-import io.quorumlab.internal.trial.Metric;
+import io.quorumlab.internal.trial.Metrics;
 import io.quorumlab.internal.trial.TrialContext;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -116,14 +116,14 @@ public final class FailoverMeter {
         if (last == null || last.isUndone) {
             return;
         }
-        measurements.censor(Metric.FAILOVER_ANNOUNCED_MS, last.isAnnounced ? 0 : 1);
+        measurements.censor(Metrics.FAILOVER_ANNOUNCED_MS, last.isAnnounced ? 0 : 1);
         if (!last.isServing) {
             addPhases(last);
             if (hasWrites) {
-                measurements.censor(Metric.FAILOVER_MS, 1);
-                measurements.censor(Metric.FAILOVER_RECOVERY_MS, 1);
-                measurements.censor(Metric.FAILOVER_BYTES, 1);
-                measurements.censor(Metric.FAILOVER_RECOVERY_BYTES, 1);
+                measurements.censor(Metrics.FAILOVER_MS, 1);
+                measurements.censor(Metrics.FAILOVER_RECOVERY_MS, 1);
+                measurements.censor(Metrics.FAILOVER_BYTES, 1);
+                measurements.censor(Metrics.FAILOVER_RECOVERY_BYTES, 1);
             }
         }
     }
@@ -140,11 +140,11 @@ public final class FailoverMeter {
         } else if (epoch > current.epoch) {
             current.isServing = true;
             addPhases(current);
-            context.measurements().addNanos(Metric.FAILOVER_MS, now - current.struckAt);
-            context.measurements().addNanos(Metric.FAILOVER_RECOVERY_MS, now - current.ledAt);
-            context.measurements().add(Metric.FAILOVER_BYTES, (double) current.bytes);
+            context.measurements().addNanos(Metrics.FAILOVER_MS, now - current.struckAt);
+            context.measurements().addNanos(Metrics.FAILOVER_RECOVERY_MS, now - current.ledAt);
+            context.measurements().add(Metrics.FAILOVER_BYTES, (double) current.bytes);
             context.measurements()
-                    .add(Metric.FAILOVER_RECOVERY_BYTES, (double) (current.bytes - current.electionBytes));
+                    .add(Metrics.FAILOVER_RECOVERY_BYTES, (double) (current.bytes - current.electionBytes));
             failover = current.isAnnounced ? null : current;
             reached.accept(TrialSpec.Until.FAILOVER);
         }
@@ -165,7 +165,7 @@ public final class FailoverMeter {
         if (cluster.allFollow(Nodes.without(audience, current.leader), leader)) {
             current.isAnnounced = true;
             context.measurements()
-                    .addNanos(Metric.FAILOVER_ANNOUNCED_MS, context.clock().now() - current.struckAt);
+                    .addNanos(Metrics.FAILOVER_ANNOUNCED_MS, context.clock().now() - current.struckAt);
             if (current.isServing || !hasWrites) {
                 finish();
             }
@@ -177,16 +177,16 @@ public final class FailoverMeter {
         Measurements measurements = context.measurements();
         long detectedAt = current.detectedAt == NOT_YET ? current.ledAt : current.detectedAt;
         if (detectedAt == NOT_YET) {
-            measurements.censor(Metric.FAILOVER_DETECTION_MS, 1);
+            measurements.censor(Metrics.FAILOVER_DETECTION_MS, 1);
         } else {
-            measurements.addNanos(Metric.FAILOVER_DETECTION_MS, detectedAt - current.struckAt);
+            measurements.addNanos(Metrics.FAILOVER_DETECTION_MS, detectedAt - current.struckAt);
         }
         if (current.ledAt == NOT_YET) {
-            measurements.censor(Metric.FAILOVER_ELECTION_MS, 1);
-            measurements.censor(Metric.FAILOVER_ELECTION_BYTES, 1);
+            measurements.censor(Metrics.FAILOVER_ELECTION_MS, 1);
+            measurements.censor(Metrics.FAILOVER_ELECTION_BYTES, 1);
         } else {
-            measurements.addNanos(Metric.FAILOVER_ELECTION_MS, current.ledAt - detectedAt);
-            measurements.add(Metric.FAILOVER_ELECTION_BYTES, (double) current.electionBytes);
+            measurements.addNanos(Metrics.FAILOVER_ELECTION_MS, current.ledAt - detectedAt);
+            measurements.add(Metrics.FAILOVER_ELECTION_BYTES, (double) current.electionBytes);
         }
     }
 

@@ -74,7 +74,7 @@ public final class LoadTrial {
         this.context = new Remote(
                 new TrialPlan(plan.protocol(), confined, plan.spec(), plan.seed(), false),
                 new TrialClock(scheduler, plan.spec().warmupNanos()),
-                new Measurements(),
+                new Measurements(plan),
                 new Rng(plan.seed()),
                 wrap -> new Client(
                         scheduler,

@@ -89,7 +89,7 @@ public final class Trial {
         this.checker = new SafetyChecker(plan.protocol(), spec.settings(), isVirtual);
         TrialClock clock = new TrialClock(machines.scheduler(), spec.warmupNanos());
         ClusterState cluster = new ClusterState(machines, spec.founding(), this::newLife, this::stopped);
-        this.context = new TrialContext(plan, machines, clock, cluster, new Measurements(), new Rng(plan.seed()));
+        this.context = new TrialContext(plan, machines, clock, cluster, new Measurements(plan), new Rng(plan.seed()));
         this.load = new Load(context);
         if (!isVirtual && plan.application() instanceof ActorApplication) {
             throw new IllegalArgumentException("an application with actors runs only on the simulator");

@@ -1,0 +1,159 @@
+package io.quorumlab.internal.trial;
+
+import static io.quorumlab.spi.Metric.Better.HIGHER;
+import static io.quorumlab.spi.Metric.Better.LOWER;
+
+import io.quorumlab.spi.Metric;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** What trials measure for every protocol and application. What began and never finished is counted as censored. */
+public final class Metrics {
+    private static final List<Metric> DECLARED = new ArrayList<>();
+
+    /** In the order of their declarations, which reports and files keep. */
+    public static final List<Metric> BUILT_IN = Collections.unmodifiableList(DECLARED);
+
+    public static final Metric ELECTION_MS =
+            declare("election_ms", "election time", "ms", LOWER, "Cold start until a node leads.");
+    public static final Metric ELECTION_ACTIVE_MS = declare(
+            "election_active_ms",
+            "campaign time",
+            "ms",
+            LOWER,
+            "The first campaign of a cold start until a node leads.");
+    public static final Metric ELECTION_ROUNDS = declare(
+            "election_rounds",
+            "election rounds",
+            "rounds",
+            LOWER,
+            "The term, ballot round or election round in which the first leader won.");
+    public static final Metric FAILOVER_MS = declare(
+            "failover_ms",
+            "failover time",
+            "ms",
+            LOWER,
+            "The leader's fault until a new leader commits a client's command.");
+    public static final Metric FAILOVER_DETECTION_MS = declare(
+            "failover_detection_ms",
+            "failover detection",
+            "ms",
+            LOWER,
+            "The leader's fault until another node campaigns.");
+    public static final Metric FAILOVER_ELECTION_MS = declare(
+            "failover_election_ms",
+            "failover election",
+            "ms",
+            LOWER,
+            "That first campaign until the new leader leads.");
+    public static final Metric FAILOVER_RECOVERY_MS = declare(
+            "failover_recovery_ms", "failover recovery", "ms", LOWER, "From then until it commits a client's command.");
+    public static final Metric FAILOVER_ANNOUNCED_MS = declare(
+            "failover_announced_ms",
+            "time until a new leader is known",
+            "ms",
+            LOWER,
+            "The leader's fault until every running voter has heard from a new leader.");
+    public static final Metric FAILOVER_BYTES = declare(
+            "failover_bytes",
+            "failover bytes",
+            "bytes",
+            LOWER,
+            "Sent between nodes from the leader's fault until a new leader commits a command.");
+    public static final Metric FAILOVER_ELECTION_BYTES = declare(
+            "failover_election_bytes",
+            "failover election bytes",
+            "bytes",
+            LOWER,
+            "The part of those that was sent before the new leader led.");
+    public static final Metric FAILOVER_RECOVERY_BYTES = declare(
+            "failover_recovery_bytes",
+            "failover recovery bytes",
+            "bytes",
+            LOWER,
+            "The part that was sent from then on.");
+    public static final Metric GAP_MS = declare(
+            "gap_ms",
+            "longest write outage",
+            "ms",
+            LOWER,
+            "The longest time in a trial, its tail included, with no write acknowledged to any client."
+                    + " Time in which no write was waiting counts too, so a low rate of writes lengthens it.");
+    public static final Metric COMMIT_MS = declare(
+            "commit_ms", "commit latency", "ms", LOWER, "A command reaches the leader until it is committed there.");
+    public static final Metric READ_MS = declare(
+            "read_ms",
+            "read latency",
+            "ms",
+            LOWER,
+            "A read reaches the node that serves it until it is answered there.");
+    public static final Metric CLIENT_MS = declare(
+            "client_ms",
+            "client latency",
+            "ms",
+            LOWER,
+            "An operation's scheduled send until its reply, retries included.");
+    public static final Metric RECONFIGURATION_MS = declare(
+            "reconfiguration_ms",
+            "reconfiguration time",
+            "ms",
+            LOWER,
+            "A membership change is asked for until it is in force.");
+    public static final Metric TRANSFER_MS = declare(
+            "transfer_ms", "transfer time", "ms", LOWER, "A leadership transfer is asked for until the target leads.");
+    public static final Metric THROUGHPUT =
+            declare("throughput", "throughput", "ops/s", HIGHER, "Acknowledged operations a second.");
+    public static final Metric AVAILABILITY = declare(
+            "availability",
+            "availability",
+            "share",
+            HIGHER,
+            "The share of scheduled operations that were acknowledged by the deadline.");
+    public static final Metric STALE_READS = declare(
+            "stale_reads",
+            "stale reads",
+            "share",
+            LOWER,
+            "The share of local reads answered from a state that lacked an acknowledged write.");
+    public static final Metric LEADER_CHANGES = declare(
+            "leader_changes",
+            "leader changes",
+            "count",
+            LOWER,
+            "Epochs that gain a leader after the first and after the warm-up, the same node included.");
+    public static final Metric CAMPAIGNS = declare(
+            "campaigns",
+            "campaigns",
+            "count",
+            LOWER,
+            "Attempts to replace a leader, pre-votes included, after the first won and after the warm-up.");
+    public static final Metric MESSAGES_PER_COMMIT = declare(
+            "messages_per_commit",
+            "messages per commit",
+            "messages",
+            LOWER,
+            "Messages between nodes, heartbeats included, for each committed command.");
+    public static final Metric BYTES_PER_COMMIT = declare(
+            "bytes_per_commit", "bytes per commit", "bytes", LOWER, "Bytes between nodes for each committed command.");
+    public static final Metric SYNCS_PER_COMMIT = declare(
+            "syncs_per_commit",
+            "syncs per commit",
+            "syncs",
+            LOWER,
+            "Log syncs on all nodes for each committed command.");
+    public static final Metric SPIKE_RECOVERY_MS = declare(
+            "spike_recovery_ms",
+            "time to recover from a spike",
+            "ms",
+            LOWER,
+            "The end of a spike of load until operations have stopped missing their deadline.");
+
+    private Metrics() {}
+
+    private static Metric declare(String key, String title, String unit, Metric.Better better, String meaning) {
+        Metric metric = new Metric(key, title, unit, better, meaning);
+        DECLARED.add(metric);
+        return metric;
+    }
+}
