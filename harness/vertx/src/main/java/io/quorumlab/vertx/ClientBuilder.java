@@ -1,9 +1,9 @@
 package io.quorumlab.vertx;
 
 import io.quorumlab.api.StateMachine;
-import io.quorumlab.internal.vertx.AddressBook;
-import io.quorumlab.internal.vertx.Arguments;
-import io.quorumlab.internal.vertx.ClientSetup;
+import io.quorumlab.internal.vertx.net.AddressBook;
+import io.quorumlab.internal.vertx.net.Arguments;
+import io.quorumlab.internal.vertx.net.PemFiles;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.SocketAddress;
@@ -18,7 +18,7 @@ public final class ClientBuilder {
     private final String cluster;
     private final Map<Integer, SocketAddress> addresses = new TreeMap<>();
     private String application = "";
-    private @Nullable Tls tls;
+    private @Nullable PemFiles tls;
     private Duration timeout = Duration.ofSeconds(10);
     private Duration retryAfter = Duration.ofMillis(150);
 
@@ -44,8 +44,8 @@ public final class ClientBuilder {
         return this;
     }
 
-    public ClientBuilder tls(Tls files) {
-        tls = files;
+    public ClientBuilder tls(Tls value) {
+        tls = value.files();
         return this;
     }
 

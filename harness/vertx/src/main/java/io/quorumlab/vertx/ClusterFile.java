@@ -6,7 +6,6 @@ import io.quorumlab.api.Limits;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.SnapshotPolicy;
 import io.quorumlab.internal.config.Catalog;
-import io.quorumlab.internal.vertx.ClusterFileReader;
 import io.quorumlab.spi.Application;
 import io.quorumlab.spi.Protocol;
 import io.quorumlab.spi.Settings;
@@ -75,6 +74,11 @@ public record ClusterFile(
     public static ClusterFile read(Path file) {
         return ClusterFileReader.read(
                 file, Catalog.discover(Thread.currentThread().getContextClassLoader()));
+    }
+
+    /** As {@link #read(Path)}, for a file that may name only these protocols and applications. */
+    public static ClusterFile read(Path file, List<Protocol<?>> protocols, List<Application> applications) {
+        return ClusterFileReader.read(file, new Catalog(protocols, applications));
     }
 
     /** The {@link Nodes} set of the {@link #nodes}. */

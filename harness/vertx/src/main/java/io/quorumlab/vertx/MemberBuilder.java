@@ -8,9 +8,9 @@ import io.quorumlab.api.SnapshotPolicy;
 import io.quorumlab.api.StateMachine;
 import io.quorumlab.internal.node.HeapBudget;
 import io.quorumlab.internal.node.NodeConfig;
-import io.quorumlab.internal.vertx.AddressBook;
-import io.quorumlab.internal.vertx.Arguments;
-import io.quorumlab.internal.vertx.MemberSetup;
+import io.quorumlab.internal.vertx.net.AddressBook;
+import io.quorumlab.internal.vertx.net.Arguments;
+import io.quorumlab.internal.vertx.net.PemFiles;
 import io.quorumlab.spi.Application;
 import io.quorumlab.spi.Protocol;
 import io.quorumlab.spi.Settings;
@@ -33,7 +33,7 @@ public final class MemberBuilder {
     private long founders;
     private @Nullable Path folder;
     private @Nullable SocketAddress listen;
-    private @Nullable Tls tls;
+    private @Nullable PemFiles tls;
     private @Nullable NodeMetrics metrics;
     private @Nullable Application application;
     private boolean firstBoot;
@@ -94,8 +94,8 @@ public final class MemberBuilder {
     }
 
     /** Requires mutual TLS of every peer and client, which allows listening beyond loopback. */
-    public MemberBuilder tls(Tls files) {
-        tls = files;
+    public MemberBuilder tls(Tls value) {
+        tls = value.files();
         return this;
     }
 

@@ -1,5 +1,6 @@
 package io.quorumlab.vertx;
 
+import io.quorumlab.internal.vertx.net.PemFiles;
 import java.nio.file.Path;
 
 /**
@@ -12,6 +13,11 @@ import java.nio.file.Path;
 public record Tls(Path authority, Path certificate, Path key) {
     /** The files {@code ca.pem}, {@code NAME.pem} and {@code NAME.key} of a folder. */
     public static Tls in(Path folder, String name) {
-        return new Tls(folder.resolve("ca.pem"), folder.resolve(name + ".pem"), folder.resolve(name + ".key"));
+        PemFiles files = PemFiles.in(folder, name);
+        return new Tls(files.authority(), files.certificate(), files.key());
+    }
+
+    PemFiles files() {
+        return new PemFiles(authority, certificate, key);
     }
 }

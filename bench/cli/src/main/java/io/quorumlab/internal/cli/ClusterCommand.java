@@ -7,7 +7,6 @@ import io.quorumlab.internal.config.Place;
 import io.quorumlab.internal.config.Scalar;
 import io.quorumlab.internal.config.Units;
 import io.quorumlab.internal.spec.TrialSpec;
-import io.quorumlab.internal.vertx.ClusterFileReader;
 import io.quorumlab.spi.Protocol;
 import io.quorumlab.vertx.ClusterFile;
 import java.io.IOException;
@@ -77,7 +76,7 @@ final class ClusterCommand implements Callable<Integer> {
         if (Files.notExists(path) || !Files.isDirectory(dir)) {
             create(path, catalog);
         }
-        ClusterFile file = ClusterFileReader.read(path, catalog);
+        ClusterFile file = ClusterFile.read(path, catalog.protocols(), catalog.applications());
         checkAgreement(file, path, catalog);
         return Foreground.run(foreground -> start(file, path, foreground));
     }

@@ -1,10 +1,10 @@
 package io.quorumlab.internal.cli;
 
 import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.config.Catalog;
 import io.quorumlab.internal.config.NodeFormat;
 import io.quorumlab.internal.config.Place;
 import io.quorumlab.internal.config.Scalar;
-import io.quorumlab.internal.vertx.ClusterFileReader;
 import io.quorumlab.vertx.ClusterFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,6 +34,7 @@ final class ClusterOption {
         if (Files.notExists(file)) {
             throw Place.of(file).mistake("no such file", "Name the cluster file with --cluster.");
         }
-        return ClusterFileReader.read(file, plugins.catalog());
+        Catalog catalog = plugins.catalog();
+        return ClusterFile.read(file, catalog.protocols(), catalog.applications());
     }
 }

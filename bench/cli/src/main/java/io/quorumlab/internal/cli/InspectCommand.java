@@ -8,7 +8,7 @@ import io.quorumlab.internal.storage.Inspection;
 import io.quorumlab.internal.storage.Lineage;
 import io.quorumlab.internal.storage.StorageException;
 import io.quorumlab.internal.storage.WitnessFile;
-import io.quorumlab.internal.vertx.DataFolders;
+import io.quorumlab.internal.vertx.host.DataFolders;
 import io.quorumlab.spi.Decoder;
 import io.quorumlab.spi.Entry;
 import java.io.IOException;

@@ -2,7 +2,6 @@ package io.quorumlab.internal.cli;
 
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.config.Place;
-import io.quorumlab.internal.vertx.ClusterFileReader;
 import io.quorumlab.internal.vertx.FreePorts;
 import io.quorumlab.vertx.ClusterFile;
 import io.vertx.core.net.SocketAddress;
@@ -38,16 +37,13 @@ final class LocalCluster implements AutoCloseable {
             Path path, String protocol, int nodes, int firstPort, int firstHttpPort, OptionalInt firstEtcdPort)
             throws IOException {
         StringBuilder text = new StringBuilder("""
-                format: %s
+                format: 1
                 cluster: local-%s
                 protocol: %s
                 founders: %s  # the first voters; this list never changes
                 nodes:
                 """.formatted(
-                        ClusterFileReader.FORMAT,
-                        HexFormat.of().toHexDigits(new SecureRandom().nextInt()),
-                        protocol,
-                        Nodes.names(Nodes.upTo(nodes))));
+                HexFormat.of().toHexDigits(new SecureRandom().nextInt()), protocol, Nodes.names(Nodes.upTo(nodes))));
         try (LocalCluster ports = new LocalCluster()) {
             for (int id = 1; id <= nodes; id++) {
                 text.append("  %s: {address: %s, http: %s%s}\n"
@@ -61,7 +57,7 @@ final class LocalCluster implements AutoCloseable {
             }
         }
         if (firstEtcdPort.isPresent()) {
-            text.append("application: " + ClusterFileReader.ETCD_APPLICATION + "\n");
+            text.append("application: etcd\n");
         }
         Files.createDirectories(path.toAbsolutePath().getParent());
         Files.writeString(path, text, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);

@@ -10,7 +10,7 @@ import io.quorumlab.etcd.server.EtcdServer;
 import io.quorumlab.etcd.store.CoordinationStore;
 import io.quorumlab.internal.node.HeapBudget;
 import io.quorumlab.internal.storage.StorageException;
-import io.quorumlab.internal.vertx.HealthServer;
+import io.quorumlab.internal.vertx.http.HealthServer;
 import io.quorumlab.vertx.ClusterFile;
 import io.quorumlab.vertx.ClusterMember;
 import io.quorumlab.vertx.MemberBuilder;

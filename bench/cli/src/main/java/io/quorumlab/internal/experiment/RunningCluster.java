@@ -11,7 +11,6 @@ import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.file.SpecWriter;
 import io.quorumlab.internal.trial.run.TrialRuntime;
-import io.quorumlab.internal.vertx.ClusterFileReader;
 import io.quorumlab.vertx.ClusterFile;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +35,8 @@ record RunningCluster(Value name, ClusterFile file) {
 
     static Optional<RunningCluster> named(Mapping document, Catalog catalog) {
         return document.find(KEY)
-                .map(name -> new RunningCluster(name, ClusterFileReader.read(Units.path(name), catalog)));
+                .map(name -> new RunningCluster(
+                        name, ClusterFile.read(Units.path(name), catalog.protocols(), catalog.applications())));
     }
 
     TrialRuntime runtime() {

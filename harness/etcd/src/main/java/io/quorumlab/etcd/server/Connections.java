@@ -1,6 +1,6 @@
 package io.quorumlab.etcd.server;
 
-import io.quorumlab.internal.vertx.ConnectionLimiter;
+import io.quorumlab.internal.vertx.net.ConnectionLimiter;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpVersion;

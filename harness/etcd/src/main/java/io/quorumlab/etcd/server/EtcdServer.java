@@ -1,7 +1,7 @@
 package io.quorumlab.etcd.server;
 
 import io.quorumlab.etcd.store.CoordinationStore;
-import io.quorumlab.internal.vertx.FrontEnd;
+import io.quorumlab.internal.vertx.http.FrontEnd;
 import io.quorumlab.vertx.ClusterFile;
 import io.quorumlab.vertx.ClusterMember;
 import io.vertx.core.Future;

@@ -9,7 +9,6 @@ import io.quorumlab.etcd.store.KeyRange;
 import io.quorumlab.etcd.store.Result;
 import io.quorumlab.internal.kv.KeyChooser;
 import io.quorumlab.internal.kv.KvApplication;
-import io.quorumlab.internal.vertx.ClusterFileReader;
 import io.quorumlab.spi.Application;
 import io.quorumlab.spi.Rng;
 import io.quorumlab.spi.Workload;
@@ -20,7 +19,7 @@ import java.util.function.Supplier;
 public final class EtcdApplication implements Application {
     @Override
     public String name() {
-        return ClusterFileReader.ETCD_APPLICATION;
+        return "etcd";
     }
 
     @Override

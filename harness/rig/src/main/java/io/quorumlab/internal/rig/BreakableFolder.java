@@ -2,8 +2,8 @@ package io.quorumlab.internal.rig;
 
 import io.quorumlab.api.Bytes;
 import io.quorumlab.internal.host.Folder;
-import io.quorumlab.internal.vertx.FileFolder;
-import io.quorumlab.internal.vertx.NodeVerticle;
+import io.quorumlab.internal.vertx.host.FileFolder;
+import io.quorumlab.internal.vertx.host.NodeVerticle;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;

@@ -3,11 +3,10 @@ package io.quorumlab.internal.rig;
 import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.node.NodeServer;
 import io.quorumlab.internal.trial.Boot;
-import io.quorumlab.internal.vertx.AddressBook;
 import io.quorumlab.internal.vertx.Loop;
-import io.quorumlab.internal.vertx.NodeClock;
-import io.quorumlab.internal.vertx.NodeVerticle;
-import io.quorumlab.internal.vertx.Turns;
+import io.quorumlab.internal.vertx.host.NodeVerticle;
+import io.quorumlab.internal.vertx.host.Turns;
+import io.quorumlab.internal.vertx.net.AddressBook;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.SocketAddress;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class LocalMachine implements Machine {
     private final Vertx vertx;
     private final Loop loop;
-    private final NodeClock clock = new NodeClock();
+    private final DriftingClock clock = new DriftingClock();
     private final BreakableFolder folder;
     private final Supervisor guard;
     private final AddressBook addresses;
@@ -52,14 +51,13 @@ final class LocalMachine implements Machine {
         BreakableFolder.Mount mount = folder.mount();
         SocketAddress anyPort = SocketAddress.inetSocketAddress(0, AddressBook.LOOPBACK);
         NodeServer.Factory factory = host -> {
-            NodeServer recovered = boot.recover(host);
+            NodeServer recovered = boot.recover(clock.on(host));
             gate.get().join();
             return recovered;
         };
         String protocol = boot.plan().protocol().name();
         Life started = new Life(
-                new NodeVerticle.Setup(boot.config(), protocol, anyPort, addresses, clock, mount::open, factory),
-                mount);
+                new NodeVerticle.Setup(boot.config(), protocol, anyPort, addresses, mount::open, factory), mount);
         life = started;
         then(() -> vertx.deployVerticle(started).transform(deployed -> {
             guard.run(() -> {
@@ -113,7 +111,7 @@ final class LocalMachine implements Machine {
                 clock.setRate(value);
                 Life running = life;
                 if (running != null) {
-                    loop.execute(running::rearm);
+                    loop.execute(running::wake);
                 }
             }
         }
@@ -150,10 +148,10 @@ final class LocalMachine implements Machine {
             mount.end();
         }
 
-        void rearm() {
-            Turns running = turns;
-            if (running != null) {
-                running.armWake();
+        /** Gives the node a turn, after which it asks for its next one by the clock's new rate. */
+        void wake() {
+            if (turns != null) {
+                process().wakeAt(0);
             }
         }
 

@@ -8,14 +8,14 @@ import io.quorumlab.internal.trial.TrialPlan;
 import io.quorumlab.internal.trial.TrialResult;
 import io.quorumlab.internal.trial.run.LoadTrial;
 import io.quorumlab.internal.trial.run.TrialRuntime;
-import io.quorumlab.internal.vertx.AddressBook;
-import io.quorumlab.internal.vertx.Hello;
 import io.quorumlab.internal.vertx.Loop;
-import io.quorumlab.internal.vertx.TcpClientLinks;
-import io.quorumlab.internal.vertx.Transport;
+import io.quorumlab.internal.vertx.net.AddressBook;
+import io.quorumlab.internal.vertx.net.Hello;
+import io.quorumlab.internal.vertx.net.PemFiles;
+import io.quorumlab.internal.vertx.net.TcpClientLinks;
+import io.quorumlab.internal.vertx.net.Transport;
 import io.quorumlab.spi.Application;
 import io.quorumlab.vertx.ClusterFile;
-import io.quorumlab.vertx.Tls;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.NetClient;
@@ -106,7 +106,7 @@ public final class RemoteRuntime implements TrialRuntime {
     private LoadTrial offerLoad(Vertx vertx, TrialPlan plan)
             throws IOException, InterruptedException, ExecutionException {
         Path tls = cluster.tls();
-        Transport transport = tls == null ? Transport.PLAIN : Transport.load(vertx, Tls.in(tls, "client"));
+        Transport transport = tls == null ? Transport.PLAIN : Transport.load(vertx, PemFiles.in(tls, "client"));
         NetClient sockets = vertx.createNetClient(transport.secure(TcpClientLinks.options()));
         AddressBook addresses = new AddressBook();
         cluster.nodes().forEach(node -> addresses.put(node.id(), node.address()));

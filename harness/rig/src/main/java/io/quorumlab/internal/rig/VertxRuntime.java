@@ -10,7 +10,7 @@ import io.quorumlab.internal.trial.TrialPlan;
 import io.quorumlab.internal.trial.TrialResult;
 import io.quorumlab.internal.trial.run.Trial;
 import io.quorumlab.internal.trial.run.TrialRuntime;
-import io.quorumlab.internal.vertx.FileFolder;
+import io.quorumlab.internal.vertx.host.FileFolder;
 import io.quorumlab.spi.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;

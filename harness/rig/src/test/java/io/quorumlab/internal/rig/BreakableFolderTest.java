@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.quorumlab.api.Bytes;
 import io.quorumlab.internal.host.Folder;
-import io.quorumlab.internal.vertx.NodeVerticle;
+import io.quorumlab.internal.vertx.host.NodeVerticle;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

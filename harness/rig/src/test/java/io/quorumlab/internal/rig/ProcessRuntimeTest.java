@@ -10,7 +10,7 @@ import io.quorumlab.internal.trial.Metrics;
 import io.quorumlab.internal.trial.Timeline;
 import io.quorumlab.internal.trial.TrialPlan;
 import io.quorumlab.internal.trial.TrialResult;
-import io.quorumlab.internal.vertx.FixedLeader;
+import io.quorumlab.internal.vertx.fixture.FixedLeader;
 import io.quorumlab.spi.Application;
 import io.quorumlab.spi.Rng;
 import io.quorumlab.spi.Workload;

@@ -9,15 +9,15 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 
 /** Futures that complete on the calling thread's Vert.x context, if it has one. */
-final class CallerContext {
+public final class CallerContext {
     private CallerContext() {}
 
-    static <T> Promise<T> promise() {
+    public static <T> Promise<T> promise() {
         Context context = Vertx.currentContext();
         return context == null ? Promise.promise() : ((ContextInternal) context).promise();
     }
 
-    static <T> Future<T> future(CompletionStage<T> stage) {
+    public static <T> Future<T> future(CompletionStage<T> stage) {
         Promise<T> promise = promise();
         stage.whenComplete((result, failure) ->
                 promise.complete(result, failure instanceof CompletionException ? failure.getCause() : failure));

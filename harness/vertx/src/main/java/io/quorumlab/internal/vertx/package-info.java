@@ -1,8 +1,4 @@
-/**
- * The real host: an event loop for each node, TCP between them, and files with real syncs.
- *
- * <p>An application's node is put together in {@link io.quorumlab.internal.vertx.MemberSetup}.
- */
+/** What all code on Vert.x shares. {@code io.quorumlab.vertx.MemberSetup} puts a node together from the packages below. */
 @NullMarked
 package io.quorumlab.internal.vertx;
 

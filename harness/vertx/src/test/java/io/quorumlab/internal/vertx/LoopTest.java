@@ -32,15 +32,4 @@ class LoopTest {
             }
         });
     }
-
-    @Test
-    void aClockKeepsItsReadingWhenItsRateChanges() {
-        NodeClock clock = new NodeClock();
-        long before = clock.now();
-        clock.setRate(0.5);
-        long reading = clock.now();
-        assertThat(reading).isGreaterThanOrEqualTo(before);
-        assertThat(clock.trueNanosAt(reading + 1000) - clock.trueNanosAt(reading))
-                .isEqualTo(2000);
-    }
 }

@@ -1,0 +1,109 @@
+package io.quorumlab.internal.vertx.host;
+
+import io.quorumlab.api.Bytes;
+import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.host.Disk;
+import io.quorumlab.internal.host.Folder;
+import io.quorumlab.internal.host.Host;
+import io.quorumlab.internal.node.NodeConfig;
+import io.quorumlab.internal.node.NodeServer;
+import io.quorumlab.internal.vertx.Loop;
+import io.quorumlab.internal.vertx.net.Connection;
+import io.quorumlab.internal.vertx.net.Hello;
+import io.quorumlab.internal.vertx.net.Transport;
+import io.vertx.core.Vertx;
+import io.vertx.core.net.SocketAddress;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+
+/** The {@link Host} of one node on an event loop, from a start to its stop. Made, used and stopped on that loop. */
+public final class NodeProcess implements Host {
+    private final Turns turns;
+    private final PeerLinks peers;
+    private final ServedClients clients;
+    private final NodePort port;
+    private final ThreadedDisk disk;
+
+    NodeProcess(
+            Vertx vertx,
+            Loop loop,
+            NodeVerticle.Setup setup,
+            Transport transport,
+            int boundPort,
+            Folder folder,
+            Consumer<Throwable> onFailure) {
+        NodeConfig config = setup.config();
+        SocketAddress own = setup.advertised(boundPort);
+        IntFunction<Hello> hello = peer -> new Hello(
+                config.cluster(),
+                setup.protocol(),
+                config.application(),
+                false,
+                config.self(),
+                peer,
+                config.founding().voters(),
+                Hello.termsOf(config),
+                own.host(),
+                own.port());
+        this.turns =
+                new Turns(loop, NodeServer.longestTurnNanos(config.settings().timing()), this::flush, onFailure);
+        this.peers = new PeerLinks(vertx, loop, transport, config, setup.addresses(), hello, turns);
+        this.clients = new ServedClients(config.limits(), turns::onRequest);
+        this.port = new NodePort(config, setup.protocol(), peers, clients);
+        this.disk = new ThreadedDisk(
+                "quorumlab-" + Nodes.name(config.self()),
+                folder,
+                completion -> loop.execute(() -> turns.input(completion)),
+                cause -> loop.execute(() -> turns.fail(cause)));
+    }
+
+    void start(NodeServer recovered) {
+        turns.start(recovered);
+        peers.maintain();
+    }
+
+    public Turns turns() {
+        return turns;
+    }
+
+    void accept(Connection connection) {
+        if (turns.isRunning()) {
+            port.accept(connection);
+        } else {
+            connection.close();
+        }
+    }
+
+    /** Closes every connection. The result completes once nothing touches the folder any more. */
+    CompletableFuture<Void> stop() {
+        turns.halt();
+        port.close();
+        return disk.close();
+    }
+
+    @Override
+    public long now() {
+        return Loop.trueNanos();
+    }
+
+    @Override
+    public void wakeAt(long nanos) {
+        turns.wakeAt(nanos);
+    }
+
+    @Override
+    public void send(int peer, Bytes frame) {
+        peers.send(peer, frame);
+    }
+
+    @Override
+    public Disk disk() {
+        return disk;
+    }
+
+    private void flush() {
+        peers.flush();
+        clients.flush();
+    }
+}
