@@ -13,6 +13,10 @@
   <artifactId>quorumlab-lab</artifactId>
   <name>Quorumlab simulator, trials and checks</name>
 
+  <properties>
+    <record-builder.version>47</record-builder.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.quorumlab</groupId>
@@ -26,5 +30,29 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.soabase.record-builder</groupId>
+      <artifactId>record-builder-core</artifactId>
+      <version>${record-builder.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- Generates the builders of TrialSpec and WorkloadSpec. Nothing of it is needed at run time. -->
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>io.soabase.record-builder</groupId>
+              <artifactId>record-builder-processor</artifactId>
+              <version>${record-builder.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

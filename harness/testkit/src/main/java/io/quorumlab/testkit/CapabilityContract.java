@@ -18,6 +18,7 @@ import io.quorumlab.internal.fault.FaultStep;
 import io.quorumlab.internal.fault.Target;
 import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.internal.spec.TrialSpecBuilder;
 import io.quorumlab.internal.spec.WorkloadSpec;
 import io.quorumlab.internal.trial.Metrics;
 import io.quorumlab.internal.trial.TrialResult;
@@ -58,7 +59,7 @@ interface CapabilityContract extends Contract {
                 .mix(new Workload.Mix(0.9, 0, 0, 0, 0))
                 .readMode(mode)
                 .build();
-        TrialSpec.Builder spec = TrialSpec.builder()
+        TrialSpecBuilder spec = TrialSpec.builder()
                 .nodes(3)
                 .leader(1)
                 .network(NetworkSpec.fixed(10 * MILLI))

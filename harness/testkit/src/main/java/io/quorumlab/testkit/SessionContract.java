@@ -13,7 +13,7 @@ import io.quorumlab.internal.fault.FaultStep;
 import io.quorumlab.internal.fault.Target;
 import io.quorumlab.internal.search.Hunt;
 import io.quorumlab.internal.search.SearchSpace;
-import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.internal.spec.TrialSpecBuilder;
 import io.quorumlab.kv.KvCommand;
 import io.quorumlab.spi.LinkModel;
 import java.util.List;
@@ -81,7 +81,7 @@ interface SessionContract extends Contract {
     @Test
     default void aClientLeavesACutOffLeaderThatOnlySaysBusy() {
         Limits usual = Limits.DEFAULT;
-        TrialSpec.Builder spec = Trials.loaded(protocol())
+        TrialSpecBuilder spec = Trials.loaded(protocol())
                 .durationNanos(SECOND / 2)
                 .limits(new Limits(
                         usual.commandBytes(), 2, usual.waitingBytes(), usual.sessions(), usual.segmentBytes()))

@@ -7,6 +7,7 @@ import io.quorumlab.internal.search.FailureFile;
 import io.quorumlab.internal.search.Story;
 import io.quorumlab.internal.sim.Simulator;
 import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.internal.spec.TrialSpecBuilder;
 import io.quorumlab.internal.spec.WorkloadSpec;
 import io.quorumlab.internal.trial.TrialPlan;
 import io.quorumlab.internal.trial.TrialResult;
@@ -21,7 +22,7 @@ final class Trials {
     private Trials() {}
 
     /** Three nodes led by n1, with a mixed load on a few keys, that must recover at the end. */
-    static TrialSpec.Builder loaded(Protocol<?> protocol) {
+    static TrialSpecBuilder loaded(Protocol<?> protocol) {
         WorkloadSpec workload = WorkloadSpec.builder()
                 .clients(3)
                 .load(new WorkloadSpec.OpenLoop(100))
@@ -33,7 +34,7 @@ final class Trials {
         return TrialSpec.builder().nodes(3).leader(1).workload(workload).ending(TrialSpec.Ending.RECOVER);
     }
 
-    static TrialPlan plan(Protocol<?> protocol, TrialSpec.Builder spec, long seed) {
+    static TrialPlan plan(Protocol<?> protocol, TrialSpecBuilder spec, long seed) {
         return new TrialPlan(protocol, new KvApplication(), spec.build(), seed, false);
     }
 

@@ -14,7 +14,7 @@ import io.quorumlab.internal.fault.FaultStep;
 import io.quorumlab.internal.fault.Target;
 import io.quorumlab.internal.rig.VertxRuntime;
 import io.quorumlab.internal.spec.NetworkSpec;
-import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.internal.spec.TrialSpecBuilder;
 import io.quorumlab.internal.trial.Timeline;
 import io.quorumlab.internal.trial.TrialResult;
 import io.quorumlab.internal.vertx.FreePorts;
@@ -122,7 +122,7 @@ interface VertxContract extends Contract {
 
     /** The trial ends by healing the cluster, and requiring that it commits and that every key reads as it should. */
     private TrialResult runOnVertx(List<FaultStep> faults) {
-        TrialSpec.Builder spec = Trials.loaded(protocol())
+        TrialSpecBuilder spec = Trials.loaded(protocol())
                 .durationNanos(1400 * MILLI)
                 .network(NetworkSpec.fixed(0))
                 .snapshots(smallSnapshots())

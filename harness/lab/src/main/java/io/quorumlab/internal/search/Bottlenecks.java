@@ -7,6 +7,7 @@ import io.quorumlab.internal.spec.Capacity;
 import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
+import io.quorumlab.internal.spec.WorkloadSpecBuilder;
 import io.quorumlab.spi.Options;
 import io.quorumlab.spi.Rng;
 import io.quorumlab.spi.Workload;
@@ -76,7 +77,7 @@ final class Bottlenecks {
 
     /** Tiny batches, tables and unusual options would set a lower limit of their own, so they mostly go. */
     private TrialSpec loaded(TrialSpec limited) {
-        WorkloadSpec.Builder workload = limited.workload().toBuilder()
+        WorkloadSpecBuilder workload = limited.workload().toBuilder()
                 .mix(random.chance(0.5) ? Workload.Mix.PUTS : new Workload.Mix(0.3, 0, 0, 0, 0))
                 .keys(new Workload.Keys(MANY_KEYS, false))
                 .giveUpNanos(0);

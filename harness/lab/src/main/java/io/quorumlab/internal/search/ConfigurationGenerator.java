@@ -10,6 +10,7 @@ import io.quorumlab.internal.config.NodeFormat;
 import io.quorumlab.internal.spec.Capacity;
 import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.internal.spec.TrialSpecBuilder;
 import io.quorumlab.internal.spec.WorkloadSpec;
 import io.quorumlab.spi.Capability;
 import io.quorumlab.spi.Option;
@@ -93,7 +94,7 @@ final class ConfigurationGenerator {
 
     private TrialSpec unpinned(boolean drawsOptions) {
         NetworkSpec network = network();
-        TrialSpec.Builder spec = TrialSpec.builder()
+        TrialSpecBuilder spec = TrialSpec.builder()
                 .nodes(random.pick(SIZES))
                 .leader(random.chance(0.1) ? 1 : Nodes.NONE)
                 .durationNanos(random.between(25, 50) * 100 * tick)

@@ -6,6 +6,7 @@ import io.quorumlab.internal.fault.FaultStep;
 import io.quorumlab.internal.fault.Target;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
+import io.quorumlab.internal.spec.WorkloadSpecBuilder;
 import io.quorumlab.spi.Option;
 import io.quorumlab.spi.Options;
 import io.quorumlab.spi.Protocol;
@@ -135,7 +136,7 @@ final class ShrinkSteps {
         return options.with(option, option.defaultValue());
     }
 
-    private static UnaryOperator<TrialSpec> workload(UnaryOperator<WorkloadSpec.Builder> change) {
+    private static UnaryOperator<TrialSpec> workload(UnaryOperator<WorkloadSpecBuilder> change) {
         return spec -> spec.toBuilder()
                 .workload(change.apply(spec.workload().toBuilder()).build())
                 .build();

@@ -6,9 +6,11 @@ import io.quorumlab.api.Membership;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.ReadMode;
 import io.quorumlab.api.SnapshotPolicy;
+import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.fault.FaultStep;
 import io.quorumlab.spi.Options;
 import io.quorumlab.spi.Settings;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 
 /**
@@ -25,6 +27,7 @@ import java.util.List;
  * @param cycles if above zero, the faults take turns this many times, each timed from when the cluster has settled
  * @param ending what is done after {@code durationNanos}
  */
+@RecordBuilder
 public record TrialSpec(
         int nodes,
         int leader,
@@ -44,9 +47,30 @@ public record TrialSpec(
         WorkloadSpec workload,
         List<FaultStep> faults,
         int cycles,
-        Ending ending) {
+        Ending ending)
+        implements TrialSpecBuilder.With {
     /** The most founding voters. Ids up to {@link Nodes#MAX_ID} are left for nodes that are added. */
     public static final int MAX_NODES = 31;
+
+    /** What is not set here is zero. */
+    public static final TrialSpec DEFAULT = TrialSpecBuilder.builder()
+            .nodes(5)
+            .leader(Nodes.NONE)
+            .durationNanos(10_000_000_000L)
+            .until(Until.DURATION)
+            .timing(Settings.Timing.DEFAULT)
+            .window(Settings.Window.DEFAULT)
+            .lease(Settings.Lease.OFF)
+            .options(Options.DEFAULTS)
+            .batching(Batching.DEFAULT)
+            .snapshots(SnapshotPolicy.DEFAULT)
+            .limits(Limits.DEFAULT)
+            .network(NetworkSpec.DEFAULT)
+            .syncNanos(500_000)
+            .workload(WorkloadSpec.DEFAULT)
+            .faults(List.of())
+            .ending(Ending.STOP)
+            .build();
 
     public TrialSpec {
         if (nodes < 1 || nodes > MAX_NODES) {
@@ -99,173 +123,21 @@ public record TrialSpec(
         return new Settings(timing, window, terms, leader, options);
     }
 
-    public static Builder builder() {
-        return new Builder();
-    }
-
-    public Builder toBuilder() {
-        return new Builder()
-                .nodes(nodes)
-                .leader(leader)
-                .durationNanos(durationNanos)
-                .warmupNanos(warmupNanos)
-                .until(until)
-                .timing(timing)
-                .window(window)
-                .lease(lease)
-                .options(options)
-                .batching(batching)
-                .snapshots(snapshots)
-                .limits(limits)
-                .network(network)
-                .syncNanos(syncNanos)
-                .messageCostNanos(messageCostNanos)
-                .workload(workload)
-                .faults(faults)
-                .cycles(cycles)
-                .ending(ending);
+    /** The founders, and the nodes that its faults add. */
+    public long everyNode() {
+        long all = Nodes.upTo(nodes);
+        for (FaultStep step : faults) {
+            all |= step.fault() instanceof Fault.Reconfigure change ? change.addVoters() | change.addLearners() : 0;
+        }
+        return all;
     }
 
     /** Starts from the defaults. */
-    public static final class Builder {
-        private int nodes = 5;
-        private int leader = Nodes.NONE;
-        private long durationNanos = 10_000_000_000L;
-        private long warmupNanos;
-        private Until until = Until.DURATION;
-        private Settings.Timing timing = Settings.Timing.DEFAULT;
-        private Settings.Window window = Settings.Window.DEFAULT;
-        private Settings.Lease lease = Settings.Lease.OFF;
-        private Options options = Options.DEFAULTS;
-        private Batching batching = Batching.DEFAULT;
-        private SnapshotPolicy snapshots = SnapshotPolicy.DEFAULT;
-        private Limits limits = Limits.DEFAULT;
-        private NetworkSpec network = NetworkSpec.DEFAULT;
-        private long syncNanos = 500_000;
-        private long messageCostNanos;
-        private WorkloadSpec workload = WorkloadSpec.DEFAULT;
-        private List<FaultStep> faults = List.of();
-        private int cycles;
-        private Ending ending = Ending.STOP;
+    public static TrialSpecBuilder builder() {
+        return DEFAULT.toBuilder();
+    }
 
-        private Builder() {}
-
-        public Builder nodes(int value) {
-            nodes = value;
-            return this;
-        }
-
-        public Builder leader(int value) {
-            leader = value;
-            return this;
-        }
-
-        public Builder durationNanos(long value) {
-            durationNanos = value;
-            return this;
-        }
-
-        public Builder warmupNanos(long value) {
-            warmupNanos = value;
-            return this;
-        }
-
-        public Builder until(Until value) {
-            until = value;
-            return this;
-        }
-
-        public Builder timing(Settings.Timing value) {
-            timing = value;
-            return this;
-        }
-
-        public Builder window(Settings.Window value) {
-            window = value;
-            return this;
-        }
-
-        public Builder lease(Settings.Lease value) {
-            lease = value;
-            return this;
-        }
-
-        public Builder options(Options value) {
-            options = value;
-            return this;
-        }
-
-        public Builder batching(Batching value) {
-            batching = value;
-            return this;
-        }
-
-        public Builder snapshots(SnapshotPolicy value) {
-            snapshots = value;
-            return this;
-        }
-
-        public Builder limits(Limits value) {
-            limits = value;
-            return this;
-        }
-
-        public Builder network(NetworkSpec value) {
-            network = value;
-            return this;
-        }
-
-        public Builder syncNanos(long value) {
-            syncNanos = value;
-            return this;
-        }
-
-        public Builder messageCostNanos(long value) {
-            messageCostNanos = value;
-            return this;
-        }
-
-        public Builder workload(WorkloadSpec value) {
-            workload = value;
-            return this;
-        }
-
-        public Builder faults(List<FaultStep> value) {
-            faults = value;
-            return this;
-        }
-
-        public Builder cycles(int value) {
-            cycles = value;
-            return this;
-        }
-
-        public Builder ending(Ending value) {
-            ending = value;
-            return this;
-        }
-
-        public TrialSpec build() {
-            return new TrialSpec(
-                    nodes,
-                    leader,
-                    durationNanos,
-                    warmupNanos,
-                    until,
-                    timing,
-                    window,
-                    lease,
-                    options,
-                    batching,
-                    snapshots,
-                    limits,
-                    network,
-                    syncNanos,
-                    messageCostNanos,
-                    workload,
-                    faults,
-                    cycles,
-                    ending);
-        }
+    public TrialSpecBuilder toBuilder() {
+        return TrialSpecBuilder.builder(this);
     }
 }

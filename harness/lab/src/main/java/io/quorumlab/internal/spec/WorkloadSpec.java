@@ -6,6 +6,7 @@ import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.spi.Option;
 import io.quorumlab.spi.Options;
 import io.quorumlab.spi.Workload;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 
 /**
@@ -20,6 +21,7 @@ import java.util.List;
  * @param deadlineNanos a reply later than this counts against availability
  * @param giveUpNanos after this long a client stops retrying and leaves the outcome open; 0 is never
  */
+@RecordBuilder
 public record WorkloadSpec(
         String application,
         ApplicationOptions own,
@@ -34,9 +36,22 @@ public record WorkloadSpec(
         long retryAfterNanos,
         long deadlineNanos,
         long giveUpNanos)
-        implements Workload {
+        implements Workload, WorkloadSpecBuilder.With {
 
-    public static final WorkloadSpec DEFAULT = builder().build();
+    /** What is not set here is zero or false. */
+    public static final WorkloadSpec DEFAULT = WorkloadSpecBuilder.builder()
+            .application(KvApplication.NAME)
+            .own(ApplicationOptions.NONE)
+            .load(new OpenLoop(200))
+            .clients(1)
+            .beside(Nodes.NONE)
+            .mix(Mix.PUTS)
+            .keys(new Keys(1000, false))
+            .valueBytes(128)
+            .readMode(ReadMode.READ_INDEX)
+            .retryAfterNanos(100_000_000)
+            .deadlineNanos(1_000_000_000)
+            .build();
 
     public WorkloadSpec {
         if (clients < 1 || valueBytes < 0 || retryAfterNanos <= 0 || deadlineNanos <= 0 || giveUpNanos < 0) {
@@ -63,125 +78,12 @@ public record WorkloadSpec(
         return own.values();
     }
 
-    public static Builder builder() {
-        return new Builder();
-    }
-
-    public Builder toBuilder() {
-        return new Builder()
-                .application(application)
-                .own(own)
-                .load(load)
-                .clients(clients)
-                .beside(beside)
-                .mix(mix)
-                .keys(keys)
-                .valueBytes(valueBytes)
-                .readMode(readMode)
-                .followerReads(followerReads)
-                .retryAfterNanos(retryAfterNanos)
-                .deadlineNanos(deadlineNanos)
-                .giveUpNanos(giveUpNanos);
-    }
-
     /** Starts from the defaults. */
-    public static final class Builder {
-        private String application = KvApplication.NAME;
-        private ApplicationOptions own = ApplicationOptions.NONE;
-        private Load load = new OpenLoop(200);
-        private int clients = 1;
-        private int beside = Nodes.NONE;
-        private Mix mix = Mix.PUTS;
-        private Keys keys = new Keys(1000, false);
-        private int valueBytes = 128;
-        private ReadMode readMode = ReadMode.READ_INDEX;
-        private boolean followerReads;
-        private long retryAfterNanos = 100_000_000;
-        private long deadlineNanos = 1_000_000_000;
-        private long giveUpNanos;
+    public static WorkloadSpecBuilder builder() {
+        return DEFAULT.toBuilder();
+    }
 
-        private Builder() {}
-
-        public Builder application(String value) {
-            application = value;
-            return this;
-        }
-
-        public Builder own(ApplicationOptions value) {
-            own = value;
-            return this;
-        }
-
-        public Builder load(Load value) {
-            load = value;
-            return this;
-        }
-
-        public Builder clients(int value) {
-            clients = value;
-            return this;
-        }
-
-        public Builder beside(int value) {
-            beside = value;
-            return this;
-        }
-
-        public Builder mix(Mix value) {
-            mix = value;
-            return this;
-        }
-
-        public Builder keys(Keys value) {
-            keys = value;
-            return this;
-        }
-
-        public Builder valueBytes(int value) {
-            valueBytes = value;
-            return this;
-        }
-
-        public Builder readMode(ReadMode value) {
-            readMode = value;
-            return this;
-        }
-
-        public Builder followerReads(boolean value) {
-            followerReads = value;
-            return this;
-        }
-
-        public Builder retryAfterNanos(long value) {
-            retryAfterNanos = value;
-            return this;
-        }
-
-        public Builder deadlineNanos(long value) {
-            deadlineNanos = value;
-            return this;
-        }
-
-        public Builder giveUpNanos(long value) {
-            giveUpNanos = value;
-            return this;
-        }
-
-        public WorkloadSpec build() {
-            return new WorkloadSpec(
-                    application,
-                    own,
-                    load,
-                    clients,
-                    beside,
-                    mix,
-                    keys,
-                    valueBytes,
-                    readMode,
-                    followerReads,
-                    retryAfterNanos,
-                    deadlineNanos,
-                    giveUpNanos);
-        }
+    public WorkloadSpecBuilder toBuilder() {
+        return WorkloadSpecBuilder.builder(this);
     }
 }

@@ -14,7 +14,9 @@ import io.quorumlab.internal.linearizability.OperationResult;
 import io.quorumlab.internal.sim.Simulator;
 import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.internal.spec.TrialSpecBuilder;
 import io.quorumlab.internal.spec.WorkloadSpec;
+import io.quorumlab.internal.spec.WorkloadSpecBuilder;
 import io.quorumlab.spi.Metric;
 import io.quorumlab.spi.Workload;
 import java.util.Arrays;
@@ -25,7 +27,7 @@ import org.junit.jupiter.api.Test;
 class TrialTest {
     private static final long MS = 1_000_000;
 
-    private static TrialSpec.Builder threeNodes() {
+    private static TrialSpecBuilder threeNodes() {
         return TrialSpec.builder()
                 .nodes(3)
                 .leader(1)
@@ -35,11 +37,11 @@ class TrialTest {
                 .workload(workload().build());
     }
 
-    private static WorkloadSpec.Builder workload() {
+    private static WorkloadSpecBuilder workload() {
         return WorkloadSpec.builder().load(new WorkloadSpec.OpenLoop(50)).readMode(ReadMode.LOG);
     }
 
-    private static TrialResult run(TrialSpec.Builder spec) {
+    private static TrialResult run(TrialSpecBuilder spec) {
         TrialResult result = new Simulator().run(TrialPlan.of(new FixedLeader(), spec.build(), 7));
         assertThat(result.violation()).isNull();
         assertThat(result.undecided()).isNull();
@@ -179,7 +181,7 @@ class TrialTest {
 
     @Test
     void localReadsAreStaleOnlyOnFollowers() {
-        WorkloadSpec.Builder local = workload()
+        WorkloadSpecBuilder local = workload()
                 .readMode(ReadMode.LOCAL)
                 .keys(new Workload.Keys(1, false))
                 .mix(new Workload.Mix(0.5, 0, 0, 0, 0));

@@ -4,8 +4,6 @@ import io.quorumlab.api.Nodes;
 import io.quorumlab.api.Scheduler;
 import io.quorumlab.internal.client.ClientLinks;
 import io.quorumlab.internal.client.Reply;
-import io.quorumlab.internal.fault.Fault;
-import io.quorumlab.internal.fault.FaultStep;
 import io.quorumlab.internal.fault.LinkCondition;
 import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.trial.Boot;
@@ -177,11 +175,7 @@ final class RealMachines implements Machines {
 
     /** Ahead of the trial, also for the nodes that it will add: building one would hold up the others. */
     private void buildMachines() {
-        long nodes = plan.spec().founding().voters();
-        for (FaultStep step : plan.spec().faults()) {
-            nodes |= step.fault() instanceof Fault.Reconfigure change ? change.addVoters() | change.addLearners() : 0;
-        }
-        Nodes.forEach(nodes, this::machine);
+        Nodes.forEach(plan.spec().everyNode(), this::machine);
     }
 
     private static int listen(Vertx proxyVertx, FaultProxy proxy) {

@@ -13,6 +13,7 @@ import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.internal.linearizability.Operation;
 import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.internal.spec.TrialSpecBuilder;
 import io.quorumlab.internal.spec.WorkloadSpec;
 import io.quorumlab.internal.trial.Metrics;
 import io.quorumlab.internal.trial.TrialPlan;
@@ -111,7 +112,7 @@ class VertxRuntimeTest {
         assertThat(VertxRuntime.measureSyncNanos()).isPositive();
     }
 
-    private static TrialSpec.Builder spec() {
+    private static TrialSpecBuilder spec() {
         return TrialSpec.builder()
                 .nodes(3)
                 .leader(1)
@@ -122,7 +123,7 @@ class VertxRuntimeTest {
                         .build());
     }
 
-    private static TrialResult run(TrialSpec.Builder spec) {
+    private static TrialResult run(TrialSpecBuilder spec) {
         TrialResult result =
                 new VertxRuntime().run(new TrialPlan(new FixedLeader(), new KvApplication(), spec.build(), 1, false));
         assertThat(result.violation()).isNull();

@@ -2,7 +2,6 @@ package io.quorumlab.internal.trial.inject;
 
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.fault.Fault;
-import io.quorumlab.internal.fault.FaultStep;
 import io.quorumlab.internal.fault.LinkCondition;
 import io.quorumlab.internal.fault.Target;
 import io.quorumlab.internal.trial.ClusterState;
@@ -45,11 +44,7 @@ final class LinkFaults {
         this.context = context;
         this.cluster = context.cluster();
         this.strike = strike;
-        long nodes = context.spec().founding().voters();
-        for (FaultStep step : context.spec().faults()) {
-            nodes |= step.fault() instanceof Fault.Reconfigure change ? change.addVoters() | change.addLearners() : 0;
-        }
-        this.everyone = nodes;
+        this.everyone = context.spec().everyNode();
     }
 
     Optional<FaultEffect> isolate(long nodes) {

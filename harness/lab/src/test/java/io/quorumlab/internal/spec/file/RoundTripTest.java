@@ -15,6 +15,7 @@ import io.quorumlab.internal.fault.Trigger;
 import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.internal.spec.TrialSpecBuilder;
 import io.quorumlab.internal.spec.WorkloadSpec;
 import io.quorumlab.spi.Interval;
 import io.quorumlab.spi.Options;
@@ -81,7 +82,7 @@ class RoundTripTest {
                         settings(random.fork("settings", 0)).faults(faults).build());
     }
 
-    private static TrialSpec.Builder settings(Rng random) {
+    private static TrialSpecBuilder settings(Rng random) {
         long heartbeat = random.between(1, SECOND);
         long election = heartbeat + random.between(1, SECOND);
         return TrialSpec.builder()
