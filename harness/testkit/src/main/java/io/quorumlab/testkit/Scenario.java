@@ -1,24 +1,25 @@
 package io.quorumlab.testkit;
 
-import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.check.SafetyChecker;
 import io.quorumlab.internal.client.Request;
 import io.quorumlab.internal.node.NodeConfig;
 import io.quorumlab.internal.node.NodeObserver;
+import io.quorumlab.internal.sim.EventQueue;
+import io.quorumlab.internal.sim.Kernel;
+import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.spi.Invariant;
 import io.quorumlab.spi.Protocol;
 import io.quorumlab.spi.Rng;
 import io.quorumlab.spi.Settings;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -47,13 +48,13 @@ public final class Scenario {
     private static final int PATIENCE_TIMEOUTS = 50;
 
     final Protocol<?> protocol;
-    final Links links;
+    final Kernel kernel;
+    final ScenarioLog log;
+    final MessagesInFlight inFlight;
 
     private final NodeConfig config;
     private final Rng random;
     private final SafetyChecker checker;
-    private final ScriptClock clock = new ScriptClock();
-    private final ScenarioLog journal = new ScenarioLog(clock);
     private final SortedMap<Integer, ScriptedNode> nodes = new TreeMap<>();
     private long requests;
     private boolean hasSession;
@@ -63,7 +64,9 @@ public final class Scenario {
         this.config = config;
         this.random = random;
         this.checker = new SafetyChecker(protocol, config.settings(), true);
-        this.links = new Links(journal, ordered, this::node);
+        this.kernel = new Kernel(new ScriptScheduler(this), config.settings().timing(), NetworkSpec.fixed(0), random);
+        this.log = new ScenarioLog(kernel.events);
+        this.inFlight = new MessagesInFlight(this, ordered);
     }
 
     public static ScenarioBuilder of(Protocol<?> protocol) {
@@ -87,7 +90,7 @@ public final class Scenario {
 
     /** Starts a new node on an empty disk. Unless it is a founder, it is no member until a leader adds it. */
     public ScriptedNode start(int id) {
-        ScriptedNode node = new ScriptedNode(this, id, clock, random.fork("node", id));
+        ScriptedNode node = new ScriptedNode(this, id, random.fork("node", id));
         if (nodes.putIfAbsent(id, node) != null) {
             throw failure(node + " has been started before; restart it");
         }
@@ -126,7 +129,7 @@ public final class Scenario {
 
     /** Those now in flight, the oldest first. */
     public <T> List<Envelope<T>> inFlight(Messages<T> messages) {
-        return links.inFlight().stream()
+        return inFlight.all().stream()
                 .filter(messages::matches)
                 .map(messages::typed)
                 .toList();
@@ -134,7 +137,7 @@ public final class Scenario {
 
     /** Those ever sent, whatever became of them, the oldest first. */
     public <T> List<Envelope<T>> sent(Messages<T> messages) {
-        return links.sent().stream()
+        return inFlight.sent.stream()
                 .filter(messages::matches)
                 .map(messages::typed)
                 .toList();
@@ -164,11 +167,7 @@ public final class Scenario {
     /** As {@link #deliverOne}, for this one. */
     public void deliver(Envelope<?> envelope) {
         some(inFlight(Messages.exactly(envelope)), "is in flight", Messages.exactly(envelope));
-        for (Envelope<?> next : asked(() -> links.takeThrough(envelope))) {
-            journal.note("deliver", next);
-            node(next.to()).input(node -> node.onFrame(next.from(), next.frame()));
-            finishLocalWork();
-        }
+        inFlight.deliver(envelope);
     }
 
     /** Delivers messages, the oldest first, until none is left but those that are held or on a cut link. */
@@ -203,8 +202,10 @@ public final class Scenario {
      * those behind them; on an unreliable one they are overtaken, and even outlast their connection.
      */
     public Hold hold(Messages<?> messages) {
-        journal.note("hold every", messages);
-        return links.hold(messages);
+        log.note("hold every", messages);
+        Hold hold = new Hold(messages);
+        inFlight.holds.add(hold);
+        return hold;
     }
 
     /**
@@ -212,13 +213,13 @@ public final class Scenario {
      * until the two nodes are connected anew by {@link #reset} or {@link #heal}.
      */
     public void drop(Messages<?> messages) {
-        journal.note("drop every", messages);
-        inFlight(messages).forEach(links::drop);
+        log.note("drop every", messages);
+        inFlight(messages).forEach(inFlight::drop);
     }
 
     /** Puts in flight a copy of a message that was sent at any time. Not for ordered links. */
     public <T> Envelope<T> duplicate(Envelope<T> sent) {
-        return asked(() -> links.duplicate(sent));
+        return inFlight.duplicate(sent);
     }
 
     // Links
@@ -230,19 +231,19 @@ public final class Scenario {
     }
 
     public void cutOneWay(ScriptedNode from, ScriptedNode to) {
-        journal.note("cut", from, "->", to);
-        links.setCut(from.id(), to.id(), true);
+        log.note("cut", from, "->", to);
+        kernel.network.setCut(from.id(), to.id(), true);
     }
 
     /** Cuts these nodes, as one group, off from all the others. */
     public void isolate(ScriptedNode... group) {
-        journal.note("isolate", List.of(group));
+        log.note("isolate", List.of(group));
         long inside = ScriptedNode.set(group);
         for (int outside = 1; outside < Nodes.SLOTS; outside++) {
             for (ScriptedNode member : group) {
                 if (!Nodes.contains(inside, outside)) {
-                    links.setCut(member.id(), outside, true);
-                    links.setCut(outside, member.id(), true);
+                    kernel.network.setCut(member.id(), outside, true);
+                    kernel.network.setCut(outside, member.id(), true);
                 }
             }
         }
@@ -250,25 +251,25 @@ public final class Scenario {
 
     /** Restores every link and connects whatever is disconnected. What a cut had stalled is still in flight. */
     public void heal() {
-        journal.note("heal all");
-        links.healAll();
-        nodes().forEach(one -> nodes().forEach(other -> links.connect(one.id(), other.id())));
+        log.note("heal all");
+        kernel.network.healAll();
+        nodes().forEach(this::connectToAll);
         finishLocalWork();
     }
 
     /** As {@link #heal()}, for one link. */
     public void heal(ScriptedNode one, ScriptedNode other) {
-        journal.note("heal", one, other);
-        links.setCut(one.id(), other.id(), false);
-        links.setCut(other.id(), one.id(), false);
-        links.connect(one.id(), other.id());
+        log.note("heal", one, other);
+        kernel.network.setCut(one.id(), other.id(), false);
+        kernel.network.setCut(other.id(), one.id(), false);
+        connect(one, other);
         finishLocalWork();
     }
 
     /** Breaks the connection, losing what is in flight, and makes a new one unless the link is cut. */
     public void reset(ScriptedNode one, ScriptedNode other) {
         disconnect(one, other);
-        links.connect(one.id(), other.id());
+        connect(one, other);
         finishLocalWork();
     }
 
@@ -280,8 +281,8 @@ public final class Scenario {
 
     /** As {@link #disconnect}, but {@code unaware} goes on sending into the void until the link is healed. */
     public void disconnectOneEnd(ScriptedNode noticing, ScriptedNode unaware) {
-        journal.note(noticing, "loses its connection to", unaware);
-        links.breakAt(noticing.id(), unaware.id());
+        log.note(noticing, "loses its connection to", unaware);
+        breakConnection(noticing, unaware);
         finishLocalWork();
     }
 
@@ -289,13 +290,13 @@ public final class Scenario {
 
     /** True time since the scenario started. */
     public Duration now() {
-        return Duration.ofNanos(clock.now());
+        return Duration.ofNanos(kernel.events.now());
     }
 
     /** Time passes, and no timer of the protocol fires: promises and leases run out, and nobody acts on it. */
     public void elapse(Duration time) {
-        clock.moveTo(clock.now() + time.toNanos());
-        journal.note(time.toMillis(), "ms have passed");
+        kernel.events.advanceTo(kernel.events.now() + time.toNanos());
+        log.note(time.toMillis(), "ms have passed");
         finishLocalWork();
     }
 
@@ -323,8 +324,8 @@ public final class Scenario {
         String states = nodes.values().stream()
                 .map(node -> "  " + (node.isUp() ? describe(node) : node + " is down"))
                 .collect(Collectors.joining("\n"));
-        return "Recent events:\n" + journal + "\nNodes:\n" + states + "\nIn flight: "
-                + links.inFlight().size() + "\n";
+        return "Recent events:\n" + log + "\nNodes:\n" + states + "\nIn flight: "
+                + inFlight.all().size() + "\n";
     }
 
     private static String describe(ScriptedNode node) {
@@ -333,55 +334,62 @@ public final class Scenario {
     }
 
     private void pass(long nanos, Messages<?> delivered, BooleanSupplier done) {
-        long end = clock.now() + nanos;
+        long end = kernel.events.now() + nanos;
         for (int steps = 0; ; count(steps++)) {
             deliverWhile(delivered, () -> !done.getAsBoolean());
             if (done.getAsBoolean()) {
                 return;
             }
-            Incarnation next = lives().stream()
-                    .min(Comparator.comparingLong(Incarnation::nextDeadline))
-                    .orElse(null);
-            if (next == null || next.nextDeadline() > end) {
-                clock.moveTo(end);
+            ScriptedNode first = Collections.min(nodes.values(), Comparator.comparingLong(ScriptedNode::nextDeadline));
+            long next = ScriptScheduler.localWork(kernel.events)
+                    .mapToLong(EventQueue.Pending::nanos)
+                    .reduce(first.nextDeadline(), Math::min);
+            kernel.events.advanceTo(Math.min(next, end));
+            if (next > end) {
                 return;
             }
-            clock.moveTo(next.nextDeadline());
-            next.fireIfDue();
+            first.fireIfDue();
             finishLocalWork();
         }
     }
 
     private void deliverWhile(Messages<?> messages, BooleanSupplier wanted) {
         for (int steps = 0; wanted.getAsBoolean(); count(steps++)) {
-            Envelope<?> next = links.nextFree(messages);
+            Envelope<?> next = inFlight.nextFree(messages);
             if (next == null) {
                 return;
             }
-            deliver(next);
+            inFlight.deliver(next);
         }
     }
 
-    /** Does all that needs no word from the script: disk work that is not held, and turns that nodes have asked for. */
     void finishLocalWork() {
-        int steps = 0;
-        while (clock.runOne() || lives().stream().anyMatch(Incarnation::wakeIfDue)) {
+        doLocalWorkUntil(() -> false);
+    }
+
+    void doLocalWorkUntil(BooleanSupplier done) {
+        for (int steps = 0; !done.getAsBoolean() && kernel.step(); ) {
             count(steps++);
         }
     }
 
-    void workDisksUntil(BooleanSupplier done) {
-        int steps = 0;
-        while (!done.getAsBoolean() && clock.runOne()) {
-            count(steps++);
+    void connectToAll(ScriptedNode node) {
+        nodes().forEach(peer -> connect(node, peer));
+    }
+
+    /** Gives the two a new connection, unless the one they have is intact or something stands in the way. */
+    private void connect(ScriptedNode one, ScriptedNode other) {
+        if (one.isActive() && other.isActive() && kernel.network.needsConnection(one.id(), other.id())) {
+            breakConnection(one, other);
+            breakConnection(other, one);
+            log.note(one, "and", other, "connect");
+            kernel.network.connect(one.id(), other.id());
         }
     }
 
-    private List<Incarnation> lives() {
-        return nodes.values().stream()
-                .map(ScriptedNode::life)
-                .filter(Objects::nonNull)
-                .toList();
+    void breakConnection(ScriptedNode noticing, ScriptedNode unaware) {
+        inFlight.onBreak(Messages.any().among(noticing, unaware));
+        kernel.network.reset(noticing.id(), unaware.id(), true);
     }
 
     private void count(int steps) {
@@ -403,7 +411,7 @@ public final class Scenario {
     }
 
     NodeObserver observe(int id, NodeObserver watcher) {
-        // The watcher comes first, so that the journal holds the very event that breaks a rule.
+        // The watcher comes first, so that the log holds the very event that breaks a rule.
         return NodeObserver.all(List.of(watcher, checker.observe(id)));
     }
 
@@ -416,19 +424,6 @@ public final class Scenario {
         } catch (RuntimeException thrown) {
             throw new ScenarioFailure(Nodes.name(id) + " threw " + thrown, "exception", this, thrown);
         }
-    }
-
-    /** A connection's upkeep is no business of the script, so it is delivered as local work. */
-    void sendUpkeep(int from, int to, Bytes frame) {
-        clock.after(0, () -> {
-            if (links.carries(from, to)) {
-                node(to).input(node -> node.onFrame(from, frame));
-            }
-        });
-    }
-
-    void stopped(int id) {
-        links.silence(id);
     }
 
     void answered(int id, Call call) {
@@ -445,24 +440,16 @@ public final class Scenario {
     }
 
     void note(int id, Object... parts) {
-        journal.note(Nodes.name(id), Arrays.stream(parts).map(String::valueOf).collect(Collectors.joining(" ")));
+        log.note(Nodes.name(id), Arrays.stream(parts).map(String::valueOf).collect(Collectors.joining(" ")));
     }
 
     ScenarioFailure failure(String what) {
         return new ScenarioFailure(what, null, this, null);
     }
 
-    private <T> T asked(Supplier<T> ofLinks) {
-        try {
-            return ofLinks.get();
-        } catch (IllegalStateException impossible) {
-            throw failure(String.valueOf(impossible.getMessage()));
-        }
-    }
-
     private <T> List<T> some(List<T> found, String what, Messages<?> messages) {
         if (found.isEmpty()) {
-            throw failure("no " + messages + " " + what + "; in flight are " + links.inFlight());
+            throw failure("no " + messages + " " + what + "; in flight are " + inFlight.all());
         }
         return found;
     }

@@ -6,14 +6,22 @@ import io.quorumlab.api.MembershipChange;
 import io.quorumlab.api.NodeStatus;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.ReadMode;
-import io.quorumlab.api.Scheduler;
 import io.quorumlab.internal.client.Request;
+import io.quorumlab.internal.host.Host;
 import io.quorumlab.internal.node.Node;
+import io.quorumlab.internal.node.NodeObserver;
+import io.quorumlab.internal.sim.Kernel;
+import io.quorumlab.internal.sim.SimClock;
 import io.quorumlab.internal.sim.SimDisk;
+import io.quorumlab.internal.sim.SimMachine;
+import io.quorumlab.internal.sim.SimProcess;
+import io.quorumlab.internal.storage.LogOp;
 import io.quorumlab.kv.KvCommand;
+import io.quorumlab.kv.KvStore;
 import io.quorumlab.spi.Entry;
 import io.quorumlab.spi.LogView;
 import io.quorumlab.spi.Rng;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,20 +35,26 @@ import org.jspecify.annotations.Nullable;
 /** One machine of a {@link Scenario}, through all its restarts: what a script can do to it, ask of it and see of it. */
 public final class ScriptedNode {
     private final Scenario scenario;
+    private final Kernel kernel;
     private final int id;
     private final Rng random;
     private final SimDisk disk;
-    private final DriftingClock clock;
+    private final SimClock clock;
     private final Map<String, Long> marks = new HashMap<>();
-    private @Nullable Incarnation life;
-    private int lives;
+    private KvStore store = new KvStore();
+    private int starts;
+    private long syncs;
 
-    ScriptedNode(Scenario scenario, int id, Scheduler trueTime, Rng random) {
+    /** The epoch that it believes it leads, or 0. */
+    private long ledEpoch;
+
+    ScriptedNode(Scenario scenario, int id, Rng random) {
         this.scenario = scenario;
+        this.kernel = scenario.kernel;
         this.id = id;
         this.random = random;
-        this.disk = new SimDisk(trueTime, 0, random.fork("disk", 0));
-        this.clock = new DriftingClock(trueTime);
+        this.disk = new SimDisk(kernel.events, 0, random.fork("disk", 0));
+        this.clock = new SimClock(kernel.events, 0);
     }
 
     /** The nodes as a {@link Nodes} set. */
@@ -56,26 +70,15 @@ public final class ScriptedNode {
 
     /** Fires an armed timer now, though no time has passed. */
     public void fire(String timer) {
-        Incarnation running = running();
-        for (ScriptedTimers.Scripted armed : running.timers.armed()) {
-            if (armed.name().equals(timer)) {
-                running.fire(armed);
-                scenario.finishLocalWork();
-                return;
-            }
-        }
-        if (!running.node.armedTimers().contains(timer)) {
+        if (!timers().contains(timer)) {
             throw scenario.failure(this + " has no armed timer \"" + timer + "\", only " + timers());
         }
-        act("timer " + timer + " fires", () -> running.input(node -> node.fireTimer(timer)));
+        act("timer " + timer + " fires", () -> input(node -> node.fireTimer(timer)));
     }
 
     /** The names of its armed timers. */
     public List<String> timers() {
-        List<String> names = new ArrayList<>();
-        running().timers.armed().forEach(timer -> names.add(timer.name()));
-        names.addAll(running().node.armedTimers());
-        return names;
+        return node().armedTimers();
     }
 
     /** From now on its clock runs at this multiple of true time. */
@@ -97,14 +100,14 @@ public final class ScriptedNode {
 
     /** Finishes the one sync that is in flight, and holds those after it. */
     public void finishOneSync() {
-        Incarnation running = running();
-        long before = running.syncs();
+        process();
+        long before = syncs;
         act("finishes one sync", () -> {
             disk.holdSyncs(false);
-            scenario.workDisksUntil(() -> running.syncs() > before);
+            scenario.doLocalWorkUntil(() -> syncs > before);
             disk.holdSyncs(true);
         });
-        if (running.syncs() == before) {
+        if (syncs == before) {
             throw scenario.failure(this + " has no sync in flight");
         }
     }
@@ -116,25 +119,27 @@ public final class ScriptedNode {
 
     /** Snapshots what it has applied, and compacts its log right up to there. */
     public void takeSnapshot() {
-        act("takes a snapshot", () -> running().input(Node::takeSnapshot));
+        act("takes a snapshot", () -> input(Node::takeSnapshot));
     }
 
     // The process
 
     /** The power fails: all that was not synced is lost, and no peer is told. What it had sent may still arrive. */
     public void crash() {
-        stop("crashes", disk::crashLosingUnsynced);
+        stop("crashes", true, disk::crashLosingUnsynced);
     }
 
     /** As {@link #crash}, but each unsynced write is lost, kept or torn as the seed decides. */
     public void crashTearing() {
-        stop("crashes", disk::crash);
+        stop("crashes", true, disk::crash);
     }
 
     /** The process dies: its connections are reset, and its unsynced writes stay readable. */
     public void kill() {
-        stop("is killed", disk::kill);
-        act("resets its connections", () -> scenario.nodes().forEach(peer -> scenario.links.breakAt(peer.id, id)));
+        stop("is killed", false, () -> {
+            scenario.note(id, "resets its connections");
+            scenario.nodes().forEach(peer -> scenario.breakConnection(peer, this));
+        });
     }
 
     /** Starts from its disk, after a crash if it is still running, and connects to every node that it can reach. */
@@ -143,21 +148,20 @@ public final class ScriptedNode {
             crash();
         }
         act("starts", () -> {
-            scenario.guarded(id, () -> life = new Incarnation(scenario, id, clock, disk, random.fork("life", lives++)));
-            running().input(Node::start);
-            connect();
+            scenario.guarded(id, () -> kernel.start(id, new SimMachine(clock, disk, 0), this::recover));
+            scenario.connectToAll(this);
         });
     }
 
     /** It takes no input until it resumes, while its clock goes on. */
     public void pause() {
-        act("pauses", () -> running().setPaused(true));
+        act("pauses", () -> process().setPaused(true));
     }
 
     public void resume() {
         act("resumes", () -> {
-            running().setPaused(false);
-            connect();
+            process().setPaused(false);
+            scenario.connectToAll(this);
         });
     }
 
@@ -240,11 +244,11 @@ public final class ScriptedNode {
     // What there is to see
 
     public boolean isUp() {
-        return life != null;
+        return kernel.process(id) != null;
     }
 
     public boolean isPaused() {
-        return life != null && life.isPaused();
+        return isUp() && process().isPaused();
     }
 
     /** Whether it is running and believes that it leads. */
@@ -253,7 +257,7 @@ public final class ScriptedNode {
     }
 
     public NodeStatus status() {
-        return running().node.status();
+        return node().status();
     }
 
     public String role() {
@@ -275,7 +279,7 @@ public final class ScriptedNode {
 
     /** Its log, unsynced writes included. */
     public LogView log() {
-        return running().node.log();
+        return node().log();
     }
 
     /** The stamp at each index above the log's base, with 0 for a hole: a row of one of the papers' figures. */
@@ -303,11 +307,12 @@ public final class ScriptedNode {
 
     /** What its state machine holds for {@code key}, without any request; null if absent. */
     public @Nullable String value(String key) {
-        Bytes value = running().store.get(Bytes.utf8(key));
+        process();
+        Bytes value = store.get(Bytes.utf8(key));
         return value == null ? null : value.asUtf8();
     }
 
-    /** How often it has reached a mark, in all its lives. */
+    /** How often it has reached a mark, through all its restarts. */
     public long marks(String name) {
         return marks.getOrDefault(name, 0L);
     }
@@ -317,25 +322,44 @@ public final class ScriptedNode {
         return Nodes.name(id);
     }
 
-    @Nullable
-    Incarnation life() {
-        return life;
+    boolean isActive() {
+        return isUp() && !isPaused();
     }
 
     long ledEpoch() {
-        return life == null ? 0 : life.ledEpoch();
+        return ledEpoch;
+    }
+
+    /** The true time at which to look next for a timer of its protocol that is due. */
+    long nextDeadline() {
+        long deadline = isActive() ? node().nextHeldDeadline() : Long.MAX_VALUE;
+        if (deadline <= clock.now()) {
+            return kernel.events.now();
+        }
+        return deadline == Long.MAX_VALUE ? deadline : Math.max(kernel.events.now() + 1, clock.trueTimeOf(deadline));
+    }
+
+    void fireIfDue() {
+        if (nextDeadline() == kernel.events.now()) {
+            fire(timers().get(0));
+        }
     }
 
     void input(Consumer<Node<?>> input) {
-        running().input(input);
+        process().input(() -> input.accept(node()));
     }
 
-    void countMark(String name) {
-        marks.merge(name, 1L, Long::sum);
+    private Node<?> recover(Host host) throws IOException {
+        store = new KvStore();
+        NodeObserver observer = scenario.observe(id, new Watcher());
+        Node<?> node = Node.recover(
+                scenario.protocol, scenario.config(id), store, random.fork("life", starts++), observer, host);
+        node.holdReplicaTimers();
+        return node;
     }
 
     private void ask(Call... calls) {
-        running().input(node -> {
+        input(node -> {
             for (Call call : calls) {
                 scenario.note(id, "is asked:", Call.describe(call.request()));
                 node.onRequest(call.request(), reply -> {
@@ -352,18 +376,15 @@ public final class ScriptedNode {
         return new Request.Write(number, session, number, 0, command.encode());
     }
 
-    private void stop(String what, Runnable onDisk) {
-        running();
+    private void stop(String what, boolean losesPower, Runnable consequence) {
+        process();
         act(what, () -> {
-            life = null;
-            onDisk.run();
+            kernel.stop(id, losesPower);
+            ledEpoch = 0;
             disk.holdSyncs(false);
-            scenario.stopped(id);
+            scenario.inFlight.onBreak(Messages.any().to(this));
+            consequence.run();
         });
-    }
-
-    private void connect() {
-        scenario.nodes().forEach(peer -> scenario.links.connect(id, peer.id));
     }
 
     private void act(String what, Runnable action) {
@@ -372,11 +393,17 @@ public final class ScriptedNode {
         scenario.finishLocalWork();
     }
 
-    private Incarnation running() {
-        if (life == null) {
+    /** The test fails if it is down. */
+    private SimProcess process() {
+        SimProcess process = kernel.process(id);
+        if (process == null) {
             throw scenario.failure(this + " is down");
         }
-        return life;
+        return process;
+    }
+
+    private Node<?> node() {
+        return (Node<?>) process().server();
     }
 
     private static Bytes get(String key) {
@@ -385,5 +412,51 @@ public final class ScriptedNode {
 
     private static String latin1(Bytes bytes) {
         return new String(bytes.toArray(), StandardCharsets.ISO_8859_1);
+    }
+
+    private final class Watcher implements NodeObserver {
+        @Override
+        public void sent(int to, Object message, Bytes frame) {
+            scenario.inFlight.onSent(id, to, message, frame);
+        }
+
+        @Override
+        public void wrote(LogOp op) {
+            scenario.note(id, "writes", op);
+        }
+
+        @Override
+        public void synced(long ops) {
+            syncs++;
+            scenario.note(id, "has synced");
+        }
+
+        @Override
+        public void campaigning(long round, String reason) {
+            scenario.note(id, "campaigns in round", round, "(" + reason + ")");
+        }
+
+        @Override
+        public void leading(long epoch) {
+            ledEpoch = epoch;
+            scenario.note(id, "leads epoch", epoch);
+        }
+
+        @Override
+        public void following(int leader) {
+            ledEpoch = 0;
+            scenario.note(id, "follows", Nodes.name(leader));
+        }
+
+        @Override
+        public void committed(long from, long through) {
+            scenario.note(id, "commits through", through);
+        }
+
+        @Override
+        public void marked(String name) {
+            marks.merge(name, 1L, Long::sum);
+            scenario.note(id, "[" + name + "]");
+        }
     }
 }

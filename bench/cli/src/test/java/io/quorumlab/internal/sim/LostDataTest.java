@@ -234,7 +234,7 @@ class LostDataTest {
         cluster.setCut(1, 3, true);
         for (int i = 0; i < 10; i++) {
             cluster.server(1).onRequest(new Request.OpenSession(i), reply -> {});
-            Objects.requireNonNull(cluster.machines.process(1)).wake();
+            Objects.requireNonNull(cluster.machines.kernel.process(1)).input(() -> {});
             cluster.run(5 * MILLIS);
         }
         long uncommitted = cluster.status(1).lastIndex() - cluster.status(1).commitIndex();

@@ -77,7 +77,8 @@ final class OperatedCluster {
                 }
             }));
             folders.put(
-                    node, Objects.requireNonNull(machines.process(node)).disk().folder());
+                    node,
+                    Objects.requireNonNull(machines.kernel.process(node)).disk().folder());
         }
     }
 
@@ -98,7 +99,7 @@ final class OperatedCluster {
     }
 
     NodeServer server(int node) {
-        return Objects.requireNonNull(machines.process(node)).server();
+        return Objects.requireNonNull(machines.kernel.process(node)).server();
     }
 
     NodeStatus status(int node) {

@@ -304,13 +304,24 @@ public final class Node<M> implements NodeServer {
         return node.log().view();
     }
 
+    /** For scripted tests: from now on a timer that the replica arms with a delay waits for {@link #fireTimer}. */
+    public void holdReplicaTimers() {
+        node.timers().holdReplicas();
+    }
+
+    /** {@link Long#MAX_VALUE} if no held timer is armed. */
+    public long nextHeldDeadline() {
+        return node.timers().nextHeldDeadline();
+    }
+
+    /** The held ones come first, in order of their deadlines. */
     public List<String> armedTimers() {
         return node.timers().armedNames();
     }
 
-    /** An input for scripted tests: fires an armed timer ahead of its time, and says whether there was one. */
-    public boolean fireTimer(String name) {
-        return node.timers().fireNow(name);
+    /** An input for scripted tests: the first armed timer of this name, if any, fires at the end of the turn. */
+    public void fireTimer(String name) {
+        node.timers().expire(name);
     }
 
     /** An input: starts a snapshot of what is applied, and compacts the log right up to it once it is durable. */

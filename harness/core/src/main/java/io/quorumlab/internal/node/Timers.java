@@ -3,13 +3,16 @@ package io.quorumlab.internal.node;
 import io.quorumlab.internal.host.Host;
 import io.quorumlab.spi.Timer;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A node's deadlines. Few are armed at once, so a list beats a heap, and re-arming is one store. */
 final class Timers {
     private final Host host;
     private final List<Deadline> armed = new ArrayList<>();
     private long turn;
+    private boolean holdsReplicas;
 
     Timers(Host host) {
         this.host = host;
@@ -41,7 +44,7 @@ final class Timers {
             Deadline first = null;
             for (int i = 0; i < armed.size(); i++) {
                 Deadline timer = armed.get(i);
-                if (timer.at <= now && timer.armedInTurn < turn && (first == null || timer.at < first.at)) {
+                if (timer.dueAt() <= now && timer.armedInTurn < turn && (first == null || timer.at < first.at)) {
                     first = timer;
                 }
             }
@@ -55,23 +58,31 @@ final class Timers {
     void requestWake() {
         long earliest = Long.MAX_VALUE;
         for (int i = 0; i < armed.size(); i++) {
-            earliest = Math.min(earliest, armed.get(i).at);
+            earliest = Math.min(earliest, armed.get(i).dueAt());
         }
         if (earliest != Long.MAX_VALUE) {
             host.wakeAt(earliest);
         }
     }
 
-    List<String> armedNames() {
-        return armed.stream().map(timer -> timer.name).toList();
+    void holdReplicas() {
+        holdsReplicas = true;
     }
 
-    boolean fireNow(String name) {
-        int position = armedNames().indexOf(name);
-        if (position >= 0) {
-            armed.get(position).fire();
-        }
-        return position >= 0;
+    long nextHeldDeadline() {
+        return armed.stream().mapToLong(Deadline::heldAt).reduce(Long.MAX_VALUE, Math::min);
+    }
+
+    List<String> armedNames() {
+        return heldFirst().map(timer -> timer.name).toList();
+    }
+
+    void expire(String name) {
+        heldFirst().filter(timer -> timer.name.equals(name)).findFirst().ifPresent(timer -> timer.arm(0));
+    }
+
+    private Stream<Deadline> heldFirst() {
+        return armed.stream().sorted(Comparator.comparingLong(Deadline::heldAt));
     }
 
     private final class Deadline implements Timer {
@@ -111,6 +122,18 @@ final class Timers {
         @Override
         public boolean isArmed() {
             return isArmed;
+        }
+
+        boolean isHeld() {
+            return holdsReplicas && isReplicas && delayNanos > 0;
+        }
+
+        long dueAt() {
+            return isHeld() ? Long.MAX_VALUE : at;
+        }
+
+        long heldAt() {
+            return isHeld() ? at : Long.MAX_VALUE;
         }
 
         void fire() {

@@ -3,21 +3,32 @@ package io.quorumlab.internal.sim;
 import io.quorumlab.api.Scheduler;
 import java.util.Arrays;
 import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Virtual time: a heap of actions, ordered by time and then by when they were added. */
+/** Virtual time: the pending events, ordered by time and then by when they were added. */
 public final class EventQueue implements Scheduler {
-
     // The heap holds only numbers: moving a reference would cost a barrier and a type check at every level.
     private long[] times = new long[0];
     private long[] sequences = new long[0];
 
-    /** Where each one's action is. Past the heap's end are the places that are free. */
+    /** Where each one's event is. Past the heap's end are the places that are free. */
     private int[] places = new int[0];
 
-    private Runnable[] actions = new Runnable[0];
+    private @Nullable Event[] events = new Event[0];
     private int size;
     private long now;
     private long added;
+
+    /** An event, and when it is due. */
+    public record Pending(long nanos, long sequence, Event event) implements Comparable<Pending> {
+        @Override
+        public int compareTo(Pending other) {
+            return nanos != other.nanos ? Long.compare(nanos, other.nanos) : Long.compare(sequence, other.sequence);
+        }
+    }
 
     @Override
     public long now() {
@@ -26,11 +37,15 @@ public final class EventQueue implements Scheduler {
 
     @Override
     public void at(long nanos, Runnable action) {
+        add(nanos, new Event.Action(action));
+    }
+
+    void add(long nanos, Event event) {
         if (size == times.length) {
             grow();
         }
         int place = places[size];
-        actions[place] = action;
+        events[place] = event;
         long time = Math.max(nanos, now);
         int hole = size++;
         while (hole > 0 && times[(hole - 1) / 2] > time) {
@@ -50,17 +65,61 @@ public final class EventQueue implements Scheduler {
         return size == 0 ? Long.MAX_VALUE : times[0];
     }
 
-    /** Moves time on to the next action, and runs it. */
+    /** In no particular order. */
+    public Stream<Pending> pending() {
+        return IntStream.range(0, size).mapToObj(i -> new Pending(times[i], sequences[i], eventAt(i)));
+    }
+
+    /** Moves time on without running anything, so events may become overdue. */
+    public void advanceTo(long nanos) {
+        now = Math.max(now, nanos);
+    }
+
+    /** Runs the earliest event. */
     public void runNext() {
-        if (size == 0) {
-            throw new NoSuchElementException("no action is scheduled");
+        runAt(0);
+    }
+
+    /** Runs a pending event ahead of any others. Time moves on to it, unless it is overdue. */
+    public void run(Event event) {
+        runAt(positionOf(event));
+    }
+
+    public void cancel(Event event) {
+        removeAt(positionOf(event));
+    }
+
+    private void runAt(int position) {
+        Event event = eventAt(position);
+        advanceTo(times[position]);
+        removeAt(position);
+        event.happen();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Two copies of a message are equal, and still two events.
+    private int positionOf(Event event) {
+        return IntStream.range(0, size)
+                .filter(i -> eventAt(i) == event)
+                .findAny()
+                .orElseThrow();
+    }
+
+    private Event eventAt(int position) {
+        if (position >= size) {
+            throw new NoSuchElementException("no event is pending");
         }
-        now = times[0];
-        int place = places[0];
+        return Objects.requireNonNull(events[places[position]]);
+    }
+
+    private void removeAt(int position) {
+        int place = places[position];
+        int hole = position;
+        while (hole > 0) {
+            hole = move((hole - 1) / 2, hole);
+        }
         int last = --size;
-        int hole = 0;
         for (int child = 1; child < size; child = 2 * hole + 1) {
-            // The last action still sits just past the heap, so a right child can always be read.
+            // The last event still sits just past the heap, so a right child can always be read.
             child += isBefore(child + 1, child) ? 1 : 0;
             if (!isBefore(child, last)) {
                 break;
@@ -69,16 +128,14 @@ public final class EventQueue implements Scheduler {
         }
         move(last, hole);
         places[last] = place;
-        Runnable next = actions[place];
-        actions[place] = () -> {};
-        next.run();
+        events[place] = null;
     }
 
     private void grow() {
         int capacity = 2 * size + 64;
         times = Arrays.copyOf(times, capacity);
         sequences = Arrays.copyOf(sequences, capacity);
-        actions = Arrays.copyOf(actions, capacity);
+        events = Arrays.copyOf(events, capacity);
         places = Arrays.copyOf(places, capacity);
         for (int place = size; place < capacity; place++) {
             places[place] = place;

@@ -1,18 +1,18 @@
 package io.quorumlab.internal.sim;
 
 import io.quorumlab.api.Nodes;
-import io.quorumlab.api.Scheduler;
 import io.quorumlab.internal.client.ClientLinks;
 import io.quorumlab.internal.client.Reply;
 import io.quorumlab.internal.client.Request;
 import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.spi.Rng;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One client's ordered links to the simulated nodes. */
+/** One client's ordered links to the simulated nodes. They have a delay, but a frame takes no time on the wire. */
 final class SimClientLinks implements ClientLinks {
-    private final SimMachines machines;
-    private final SimNetwork network;
+    private final Kernel kernel;
     private final NetworkSpec spec;
     private final Rng random;
     private final int beside;
@@ -20,13 +20,10 @@ final class SimClientLinks implements ClientLinks {
     private final @Nullable Route[] routes = new Route[Nodes.SLOTS];
 
     /** The nodes to or from which something has been lost without notice. */
-    private long broken;
+    private long silent;
 
-    private record Route(SimLink out, SimLink back) {}
-
-    SimClientLinks(SimMachines machines, SimNetwork network, NetworkSpec spec, Rng random, int beside, Inbox inbox) {
-        this.machines = machines;
-        this.network = network;
+    SimClientLinks(Kernel kernel, NetworkSpec spec, Rng random, int beside, Inbox inbox) {
+        this.kernel = kernel;
         this.spec = spec;
         this.random = random;
         this.beside = beside;
@@ -35,25 +32,17 @@ final class SimClientLinks implements ClientLinks {
 
     @Override
     public void send(int node, Request request) {
-        carry(route(node).out(), () -> {
-            SimProcess process = machines.process(node);
-            if (process != null) {
-                process.request(() -> process.server().onRequest(request, reply -> reply(node, reply)));
-            } else if (machines.hasPower(node)) {
-                refuse(node);
-            } else {
-                broken |= Nodes.of(node);
-            }
-        });
+        route(node).send(request);
     }
 
     /** The node's process is gone, and its machine says so. */
     void refuse(int node) {
-        carry(route(node).back(), () -> inbox.onUnreachable(node));
+        Route route = route(node);
+        route.carry(route.back, new Event.Action(() -> inbox.onUnreachable(node)));
     }
 
     void onCrash(int node) {
-        broken |= routes[node] == null ? 0 : Nodes.of(node);
+        silent |= routes[node] == null ? 0 : Nodes.of(node);
     }
 
     /**
@@ -61,25 +50,12 @@ final class SimClientLinks implements ClientLinks {
      * of it now, as it would when TCP's next retransmission met a reset or timed out.
      */
     void onRepair(int node) {
-        if (Nodes.contains(broken, node)
-                && machines.hasPower(node)
-                && !network.isCut(beside, node)
-                && !network.isCut(node, beside)) {
-            broken = Nodes.without(broken, node);
+        if (Nodes.contains(silent, node)
+                && kernel.hasPower(node)
+                && !kernel.network.isCut(beside, node)
+                && !kernel.network.isCut(node, beside)) {
+            silent = Nodes.without(silent, node);
             refuse(node);
-        }
-    }
-
-    private void reply(int node, Reply reply) {
-        carry(route(node).back(), () -> inbox.onReply(node, reply));
-    }
-
-    private void carry(SimLink wire, Runnable delivery) {
-        Scheduler scheduler = machines.scheduler();
-        if (network.isCut(wire.from, wire.to)) {
-            broken |= Nodes.of(wire.from == beside ? wire.to : wire.from);
-        } else {
-            scheduler.at(wire.arrival(scheduler.now(), 0), delivery);
         }
     }
 
@@ -92,5 +68,54 @@ final class SimClientLinks implements ClientLinks {
             routes[node] = route;
         }
         return route;
+    }
+
+    /** The connection to one node, which also takes that node's replies. */
+    final class Route implements Consumer<Reply> {
+        private final int node;
+        private final SimLink out;
+        private final SimLink back;
+
+        Route(SimLink out, SimLink back) {
+            this.node = out.to;
+            this.out = out;
+            this.back = back;
+        }
+
+        void send(Request request) {
+            carry(out, new Event.ClientRequest(this, request));
+        }
+
+        void arrive(Event.ClientRequest request) {
+            SimProcess process = kernel.process(node);
+            if (process != null) {
+                process.request(request);
+            } else if (kernel.hasPower(node)) {
+                refuse(node);
+            } else {
+                silent |= Nodes.of(node);
+            }
+        }
+
+        void handOver(Request request) {
+            Objects.requireNonNull(kernel.process(node)).server().onRequest(request, this);
+        }
+
+        @Override
+        public void accept(Reply reply) {
+            carry(back, new Event.ClientReply(this, reply));
+        }
+
+        void arrive(Event.ClientReply reply) {
+            inbox.onReply(node, reply.reply());
+        }
+
+        private void carry(SimLink link, Event event) {
+            if (kernel.network.isCut(link.from, link.to)) {
+                silent |= Nodes.of(node);
+            } else {
+                kernel.events.add(link.arrival(kernel.events.now(), 0), event);
+            }
+        }
     }
 }

@@ -1,221 +1,203 @@
 package io.quorumlab.internal.sim;
 
 import io.quorumlab.api.Bytes;
-import io.quorumlab.api.Scheduler;
 import io.quorumlab.internal.node.PeerMessage;
 import java.util.ArrayDeque;
 
-/** What TCP gives two processes: order without gaps, stalls while a wire is cut, and a lost suffix when it breaks. */
-final class SimConnection {
-    /** More than this unsent or in flight in one direction breaks the connection. */
+/**
+ * One direction of what TCP gives two processes: order without gaps, stalls while the link is cut, and a lost suffix when
+ * it breaks.
+ */
+public final class SimConnection {
+    /** More than this unsent or in flight breaks the connection. */
     private static final long MAX_QUEUED_BYTES = 64L << 20;
 
-    /** Ends a direction's frames. A node's own are never empty. */
+    /** Ends the frames. A node's own are never empty. */
     private static final Bytes CLOSE = Bytes.EMPTY;
 
     private static final long NEVER = Long.MAX_VALUE;
 
-    private final SimNetwork network;
-    private final Scheduler scheduler;
-    private final Direction forward;
-    private final Direction backward;
+    public final SimLink link;
 
-    SimConnection(SimNetwork network, Scheduler scheduler, SimProcess a, SimProcess b) {
-        this.network = network;
-        this.scheduler = scheduler;
-        this.forward = new Direction(a, b);
-        this.backward = new Direction(b, a);
+    private final Kernel kernel;
+    private final SimProcess sender;
+    private final SimProcess receiver;
+    private final ArrayDeque<Event.Delivery> stalled = new ArrayDeque<>();
+    private SimConnection opposite = this;
+    private long queuedBytes;
+    private boolean isLost;
+    private long powerLostAt = NEVER;
+
+    /** For how long the link will have been busy without a pause, since the last partial frame that it showed. */
+    private long busyNanos;
+
+    private SimConnection(Kernel kernel, SimProcess sender, SimProcess receiver) {
+        this.kernel = kernel;
+        this.sender = sender;
+        this.receiver = receiver;
+        this.link = kernel.network.link(sender.node, receiver.node);
+        link.carry(this);
     }
 
     /** Tells both ends, and first tells one that still believes in an earlier connection that it is gone. */
-    void open() {
+    static void open(Kernel kernel, SimProcess one, SimProcess other) {
+        SimConnection forward = new SimConnection(kernel, one, other);
+        SimConnection backward = new SimConnection(kernel, other, one);
+        forward.opposite = backward;
+        backward.opposite = forward;
         forward.tellSenderOpen();
         backward.tellSenderOpen();
     }
 
-    boolean isHealthy() {
-        return !forward.isLost && !backward.isLost && forward.sender.isAlive() && backward.sender.isAlive();
+    boolean isIntact() {
+        return !isLost && sender.isAlive() && receiver.isAlive();
     }
 
-    void send(SimProcess sender, Bytes frame) {
-        from(sender.node).send(frame);
-    }
-
-    /** Loses what is in flight. {@code noticer} hears of it now, and so does the other end unless {@code oneEnd}. */
-    void reset(int noticer, boolean oneEnd) {
-        forward.lose();
-        backward.lose();
-        from(noticer).tellSenderClosed();
-        if (!oneEnd) {
-            from(noticer).opposite().tellSenderClosed();
+    void send(Bytes frame) {
+        long now = kernel.events.now();
+        if (PeerMessage.isUpkeep(frame)) {
+            queuedBytes += frame.length();
+            kernel.events.add(now, new Event.Delivery(this, frame, now));
+        } else if (isIntact() && !kernel.network.interceptor.takes(link, frame)) {
+            if (queuedBytes > MAX_QUEUED_BYTES) {
+                overflow();
+            } else {
+                transmit(now, frame);
+            }
         }
     }
 
-    /** A killed process's kernel sends what it was given, and then closes. */
-    void closeFrom(int node) {
-        from(node).sendClose();
+    private void overflow() {
+        lose();
+        // Later, since the sender is in the middle of a turn.
+        kernel.events.after(0, () -> {
+            reset(true);
+            kernel.network.dial(link.from, link.to);
+        });
+    }
+
+    private void transmit(long now, Bytes frame) {
+        queuedBytes += frame.length();
+        busyNanos = link.freeAt() < now ? 0 : busyNanos;
+        long previous = link.lastArrival();
+        long arrival = link.arrival(now, frame.length());
+        long wireNanos = link.nanosFor(frame.length());
+        if (busyNanos + wireNanos >= readNanos()) {
+            long firstRead = Math.max(previous, arrival - wireNanos + readNanos() - busyNanos);
+            showPartialFrames(firstRead, arrival, arrival - link.freeAt());
+            busyNanos = (busyNanos + wireNanos) % readNanos();
+        } else {
+            busyNanos += wireNanos;
+        }
+        kernel.events.add(arrival, new Event.Delivery(this, frame, link.freeAt()));
+    }
+
+    /** How often the receiver on a busy link is shown that bytes are arriving. */
+    private long readNanos() {
+        return Math.max(1, kernel.timing.heartbeatNanos() / 2);
+    }
+
+    /** Shows the receiver the bytes of a frame as they arrive, as reads from a socket would. */
+    private void showPartialFrames(long at, long wholeAt, long delayNanos) {
+        kernel.events.at(Math.min(at, wholeAt), () -> {
+            if (isLost || at - delayNanos > powerLostAt) {
+                return;
+            }
+            if (!link.isCut && stalled.isEmpty()) {
+                receiver.inputUnlessPaused(() -> {
+                    if (opposite.isKnownToSender()) {
+                        receiver.server().onPartialFrame(sender.node);
+                    }
+                });
+            }
+            if (at + readNanos() < wholeAt) {
+                showPartialFrames(at + readNanos(), wholeAt, delayNanos);
+            }
+        });
+    }
+
+    /** A killed process's operating system sends what it was given, and then closes. */
+    void sendClose() {
+        kernel.events.add(link.arrival(kernel.events.now(), 0), new Event.Delivery(this, CLOSE, 0));
     }
 
     /** A power loss takes what is waiting to be sent or sent again, but not what is already on the wire. */
-    void powerLost(int node) {
-        Direction direction = from(node);
-        direction.powerLostAt = scheduler.now();
-        if (!direction.stalled.isEmpty()) {
-            direction.lose();
+    void losePower() {
+        powerLostAt = kernel.events.now();
+        if (!stalled.isEmpty()) {
+            lose();
         }
     }
 
-    /** The wire from {@code node} has been restored, so what was stalled is sent again. */
-    void resumeFrom(int node) {
-        Direction direction = from(node);
-        scheduler.after(direction.wire.drawDelay(), direction::deliverStalled);
+    /** Loses what is in flight both ways. The sender hears of it now, and so does the receiver unless {@code oneEnd}. */
+    void reset(boolean oneEnd) {
+        lose();
+        opposite.lose();
+        tellSenderClosed();
+        if (!oneEnd) {
+            opposite.tellSenderClosed();
+        }
     }
 
-    private Direction from(int node) {
-        return forward.sender.node == node ? forward : backward;
+    void lose() {
+        isLost = true;
+        stalled.clear();
     }
 
-    private final class Direction {
-        final SimProcess sender;
-        final SimProcess receiver;
-        final SimLink wire;
-        final ArrayDeque<Bytes> stalled = new ArrayDeque<>();
-        long queuedBytes;
-        boolean isLost;
-        long powerLostAt = NEVER;
-
-        /** For how long the wire will have been busy without a pause, since the last partial frame that it showed. */
-        long busyNanos;
-
-        Direction(SimProcess sender, SimProcess receiver) {
-            this.sender = sender;
-            this.receiver = receiver;
-            this.wire = network.wire(sender.node, receiver.node);
-            wire.clear();
+    void arrive(Event.Delivery delivery) {
+        if (isLost || delivery.leftAt() > powerLostAt) {
+            return;
         }
-
-        Direction opposite() {
-            return this == forward ? backward : forward;
+        if (!link.isCut && stalled.isEmpty()) {
+            deliver(delivery);
+        } else if (powerLostAt != NEVER) {
+            lose();
+        } else {
+            stalled.add(delivery);
         }
+    }
 
-        void send(Bytes frame) {
-            if (PeerMessage.isUpkeep(frame)) {
-                queuedBytes += frame.length();
-                scheduler.after(0, () -> arrive(frame));
-                return;
+    void deliverStalled() {
+        while (!link.isCut && !stalled.isEmpty()) {
+            deliver(stalled.removeFirst());
+        }
+    }
+
+    private void deliver(Event.Delivery delivery) {
+        queuedBytes -= delivery.frame().length();
+        if (delivery.frame().isEmpty()) {
+            opposite.tellSenderClosed();
+        } else {
+            receiver.message(delivery);
+        }
+    }
+
+    void handOver(Bytes frame) {
+        if (opposite.isKnownToSender()) {
+            receiver.server().onFrame(sender.node, frame);
+        }
+    }
+
+    private boolean isKnownToSender() {
+        return sender.connections[receiver.node] == this;
+    }
+
+    private void tellSenderOpen() {
+        sender.input(() -> {
+            if (sender.isConnectedTo(receiver.node)) {
+                sender.server().onPeerDown(receiver.node);
             }
-            if (isLost || !receiver.isAlive() || network.isMislaid(wire, frame)) {
-                return;
+            sender.connections[receiver.node] = this;
+            sender.server().onPeerUp(receiver.node);
+        });
+    }
+
+    private void tellSenderClosed() {
+        sender.input(() -> {
+            if (isKnownToSender()) {
+                sender.connections[receiver.node] = null;
+                sender.server().onPeerDown(receiver.node);
             }
-            if (queuedBytes > MAX_QUEUED_BYTES) {
-                lose();
-                // Later, since the sender is in the middle of a turn.
-                scheduler.after(0, () -> network.overflowed(SimConnection.this, sender.node, receiver.node));
-                return;
-            }
-            queuedBytes += frame.length();
-            long now = scheduler.now();
-            busyNanos = wire.freeAt() < now ? 0 : busyNanos;
-            long previous = wire.lastArrival();
-            long arrival = wire.arrival(now, frame.length());
-            long leftAt = wire.freeAt();
-            long wireNanos = wire.nanosFor(frame.length());
-            if (busyNanos + wireNanos >= network.readNanos()) {
-                trickle(
-                        Math.max(previous, arrival - wireNanos + network.readNanos() - busyNanos),
-                        arrival,
-                        arrival - leftAt);
-            }
-            busyNanos = (busyNanos + wireNanos) % network.readNanos();
-            scheduler.at(arrival, () -> {
-                if (leftAt <= powerLostAt) {
-                    arrive(frame);
-                }
-            });
-        }
-
-        /** Shows the receiver the bytes of a frame as they arrive, as reads from a socket would. */
-        private void trickle(long at, long wholeAt, long delayNanos) {
-            scheduler.at(Math.min(at, wholeAt), () -> {
-                if (isLost || at - delayNanos > powerLostAt) {
-                    return;
-                }
-                if (!wire.isCut && stalled.isEmpty()) {
-                    receiver.partialFrame(() -> {
-                        if (receiver.connections[sender.node] == SimConnection.this) {
-                            receiver.server().onPartialFrame(sender.node);
-                        }
-                    });
-                }
-                if (at + network.readNanos() < wholeAt) {
-                    trickle(at + network.readNanos(), wholeAt, delayNanos);
-                }
-            });
-        }
-
-        void sendClose() {
-            scheduler.at(wire.arrival(scheduler.now(), 0), () -> arrive(CLOSE));
-        }
-
-        private void arrive(Bytes frame) {
-            if (isLost) {
-                return;
-            }
-            if (!wire.isCut && stalled.isEmpty()) {
-                deliver(frame);
-            } else if (powerLostAt != NEVER) {
-                lose();
-            } else {
-                stalled.add(frame);
-            }
-        }
-
-        private void deliver(Bytes frame) {
-            queuedBytes -= frame.length();
-            if (frame.isEmpty()) {
-                opposite().tellSenderClosed();
-            } else if (receiver.takesMessagesAtOnce()) {
-                handOver(frame);
-                receiver.openTurn();
-            } else {
-                receiver.message(() -> handOver(frame));
-            }
-        }
-
-        private void handOver(Bytes frame) {
-            if (receiver.connections[sender.node] == SimConnection.this) {
-                receiver.server().onFrame(sender.node, frame);
-            }
-        }
-
-        void deliverStalled() {
-            while (!wire.isCut && !stalled.isEmpty()) {
-                deliver(stalled.removeFirst());
-            }
-        }
-
-        void lose() {
-            isLost = true;
-            stalled.clear();
-        }
-
-        void tellSenderOpen() {
-            sender.input(() -> {
-                if (sender.connections[receiver.node] != null) {
-                    sender.server().onPeerDown(receiver.node);
-                }
-                sender.connections[receiver.node] = SimConnection.this;
-                sender.server().onPeerUp(receiver.node);
-            });
-        }
-
-        void tellSenderClosed() {
-            sender.input(() -> {
-                if (sender.connections[receiver.node] == SimConnection.this) {
-                    sender.connections[receiver.node] = null;
-                    sender.server().onPeerDown(receiver.node);
-                }
-            });
-        }
+        });
     }
 }

@@ -1,6 +1,5 @@
 package io.quorumlab.internal.sim;
 
-import io.quorumlab.api.Scheduler;
 import io.quorumlab.internal.host.Disk;
 import io.quorumlab.internal.host.Folder;
 import io.quorumlab.spi.Rng;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * did after a sync that has not finished is undone if the process ends.
  */
 public final class SimDisk {
-    private final Scheduler scheduler;
+    private final EventQueue events;
     private final long syncNanos;
     private final Rng random;
     private final SimFolder folder = new SimFolder();
@@ -25,8 +24,8 @@ public final class SimDisk {
     private boolean held;
     private @Nullable Attachment attached;
 
-    public SimDisk(Scheduler scheduler, long syncNanos, Rng random) {
-        this.scheduler = scheduler;
+    public SimDisk(EventQueue events, long syncNanos, Rng random) {
+        this.events = events;
         this.syncNanos = syncNanos;
         this.random = random;
     }
@@ -98,18 +97,19 @@ public final class SimDisk {
         }
     }
 
-    /** One lane. As a scheduler action, it finishes the next sync of its first task. */
-    private final class JobQueue implements Runnable {
+    /** One lane. */
+    final class JobQueue {
+        private final Event nextSync = new Event.DiskJob(this);
         private final Attachment process;
         private final ArrayDeque<Task<?>> tasks = new ArrayDeque<>(4);
         private final ArrayDeque<SimFolder.Sync> syncs = new ArrayDeque<>(4);
         private boolean stalled;
 
-        JobQueue(Attachment process) {
+        private JobQueue(Attachment process) {
             this.process = process;
         }
 
-        void add(Task<?> task) {
+        private void add(Task<?> task) {
             tasks.add(task);
             if (tasks.size() == 1) {
                 begin(task);
@@ -119,12 +119,11 @@ public final class SimDisk {
         void release() {
             if (stalled) {
                 stalled = false;
-                scheduler.after(0, this);
+                events.add(events.now(), nextSync);
             }
         }
 
-        @Override
-        public void run() {
+        void finishSync() {
             if (attached != process) {
                 return;
             }
@@ -160,7 +159,7 @@ public final class SimDisk {
         }
 
         private void awaitSync() {
-            scheduler.after(syncs.isEmpty() ? 0 : syncNanos + extraSyncNanos, this);
+            events.add(events.now() + (syncs.isEmpty() ? 0 : syncNanos + extraSyncNanos), nextSync);
         }
     }
 

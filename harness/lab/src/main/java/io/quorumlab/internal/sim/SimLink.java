@@ -2,13 +2,19 @@ package io.quorumlab.internal.sim;
 
 import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.spi.Rng;
+import org.jspecify.annotations.Nullable;
 
 /** One direction between two machines. It outlasts the connections that run over it. */
-final class SimLink {
-    final int from;
-    final int to;
+public final class SimLink {
+    public final int from;
+    public final int to;
     final Rng random;
     boolean isCut;
+    boolean isDialling;
+
+    /** The latest, whether or not it is intact. */
+    @Nullable
+    SimConnection connection;
 
     private final NetworkSpec network;
     private long freeAt;
@@ -19,6 +25,18 @@ final class SimLink {
         this.to = to;
         this.network = network;
         this.random = random;
+    }
+
+    /** Whether a frame that is sent now will arrive, once no cut stalls it. */
+    public boolean isConnected() {
+        return connection != null && connection.isIntact();
+    }
+
+    /** Loses all that is sent in this direction until there is a new connection. Neither end notices. */
+    public void loseSilently() {
+        if (connection != null) {
+            connection.lose();
+        }
     }
 
     long drawDelay() {
@@ -46,7 +64,8 @@ final class SimLink {
     }
 
     /** A new connection doesn't wait behind the retransmissions of an old one. */
-    void clear() {
+    void carry(SimConnection opened) {
+        connection = opened;
         freeAt = 0;
         lastArrival = 0;
     }

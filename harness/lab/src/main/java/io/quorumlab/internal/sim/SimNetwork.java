@@ -2,164 +2,129 @@ package io.quorumlab.internal.sim;
 
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
-import io.quorumlab.api.Scheduler;
-import io.quorumlab.internal.fault.Conditions;
-import io.quorumlab.internal.fault.LinkCondition;
-import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.spi.Rng;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The links between simulated nodes: keeps every two running processes connected whenever their wires allow. */
-final class SimNetwork {
+/** The links between simulated nodes, and the connections over them. */
+public final class SimNetwork {
     private static final long MAX_REDIAL_NANOS = 20_000_000;
 
-    private final Scheduler scheduler;
-    private final TrialSpec spec;
+    Interceptor interceptor = (link, frame) -> false;
+
+    private final Kernel kernel;
+    private final NetworkSpec spec;
     private final Rng random;
-    private final IntFunction<@Nullable SimProcess> processes;
-    private final Map<Integer, Pair> pairs = new TreeMap<>();
-    private final Conditions conditions = new Conditions();
+    private final SimLink[] @Nullable [] links = new SimLink[Nodes.SLOTS][];
 
-    /** Two machines, the lower id first. */
-    private final class Pair {
-        final SimLink up;
-        final SimLink down;
-
-        @Nullable
-        SimConnection connection;
-
-        boolean isDialling;
-
-        Pair(int low, int high) {
-            up = new SimLink(low, high, spec.network(), random.fork("from", low).fork("to", high));
-            down = new SimLink(
-                    high, low, spec.network(), random.fork("from", high).fork("to", low));
-        }
-
-        /** A founding cluster is connected at boot, so that a cold start measures the election and not a handshake. */
-        void dial() {
-            if (!isDialling && needsConnection()) {
-                isDialling = true;
-                long pause = up.random.between(
-                        0, Math.min(MAX_REDIAL_NANOS, spec.timing().electionMinNanos() / 4));
-                scheduler.after(scheduler.now() == 0 ? 0 : pause + up.drawDelay() + down.drawDelay(), this::connect);
-            }
-        }
-
-        private void connect() {
-            isDialling = false;
-            SimProcess low = processes.apply(up.from);
-            SimProcess high = processes.apply(up.to);
-            if (low != null && high != null && needsConnection()) {
-                connection = new SimConnection(SimNetwork.this, scheduler, low, high);
-                connection.open();
-            }
-        }
-
-        private boolean needsConnection() {
-            return !up.isCut && !down.isCut && (connection == null || !connection.isHealthy());
-        }
+    /** Sees each message that an intact connection is given, but for the connection's own upkeep. */
+    @FunctionalInterface
+    public interface Interceptor {
+        /** Whether it takes the frame off the connection, to lose it or to {@linkplain #sendLoose send it loose}. */
+        boolean takes(SimLink link, Bytes frame);
     }
 
-    /** {@code processes} gives the running process of a node, if it has one. */
-    SimNetwork(Scheduler scheduler, TrialSpec spec, Rng random, IntFunction<@Nullable SimProcess> processes) {
-        this.scheduler = scheduler;
+    SimNetwork(Kernel kernel, NetworkSpec spec, Rng random) {
+        this.kernel = kernel;
         this.spec = spec;
         this.random = random;
-        this.processes = processes;
     }
 
-    void started(int node, long running) {
-        Nodes.forEach(Nodes.without(running, node), peer -> pair(node, peer).dial());
+    public SimLink link(int from, int to) {
+        if (links[from] == null) {
+            links[from] = new SimLink[Nodes.SLOTS];
+        }
+        if (links[from][to] == null) {
+            links[from][to] =
+                    new SimLink(from, to, spec, random.fork("from", from).fork("to", to));
+        }
+        return links[from][to];
     }
 
-    void stopped(int node, long running, boolean losesPower) {
-        Nodes.forEach(Nodes.without(running, node), peer -> {
-            SimConnection connection = pair(node, peer).connection;
-            if (connection != null && losesPower) {
-                connection.powerLost(node);
-            } else if (connection != null) {
-                connection.closeFrom(node);
+    /** A client's end is the node that it stands beside, or else {@link Nodes#NONE}, which is never cut off. */
+    public boolean isCut(int from, int to) {
+        return from != Nodes.NONE && to != Nodes.NONE && from != to && link(from, to).isCut;
+    }
+
+    /** When a cut ends, what it stalled is sent again. */
+    public void setCut(int from, int to, boolean cut) {
+        SimLink link = link(from, to);
+        link.isCut = cut;
+        if (!cut && link.connection != null) {
+            kernel.events.after(link.drawDelay(), link.connection::deliverStalled);
+        }
+    }
+
+    public void healAll() {
+        for (int from = 1; from < Nodes.SLOTS; from++) {
+            for (int to = 1; links[from] != null && to < Nodes.SLOTS; to++) {
+                if (links[from][to] != null && links[from][to].isCut) {
+                    setCut(from, to, false);
+                }
             }
-        });
-    }
-
-    void setCut(int from, int to, boolean cut) {
-        wire(from, to).isCut = cut;
-        Pair pair = pair(from, to);
-        if (!cut) {
-            if (pair.connection != null) {
-                pair.connection.resumeFrom(from);
-            }
-            pair.dial();
         }
     }
 
-    boolean isCut(int from, int to) {
-        return from != Nodes.NONE && to != Nodes.NONE && from != to && wire(from, to).isCut;
+    /** Whether neither direction is cut, and the two lack a connection that is intact both ways. */
+    public boolean needsConnection(int one, int other) {
+        SimLink out = link(one, other);
+        SimLink back = link(other, one);
+        return one != other && !out.isCut && !back.isCut && !(out.isConnected() && back.isConnected());
     }
 
-    void reset(int from, int to, boolean oneEnd) {
-        Pair pair = pair(from, to);
-        if (pair.connection != null) {
-            pair.connection.reset(from, oneEnd);
-            pair.dial();
+    /** Connects the two at once, if both are up and they need it. */
+    public void connect(int one, int other) {
+        SimProcess first = kernel.process(one);
+        SimProcess second = kernel.process(other);
+        if (first != null && second != null && needsConnection(one, other)) {
+            SimConnection.open(kernel, first, second);
         }
     }
 
-    void overflowed(SimConnection connection, int from, int to) {
-        connection.reset(from, true);
-        pair(from, to).dial();
-    }
-
-    Conditions conditions() {
-        return conditions;
-    }
-
-    /** How often the receiver on a busy link is shown that bytes are arriving. */
-    long readNanos() {
-        return Math.max(1, spec.timing().heartbeatNanos() / 2);
-    }
-
-    SimLink wire(int from, int to) {
-        return from < to ? pair(from, to).up : pair(from, to).down;
-    }
-
-    /** Draws an unreliable link's mischief, and says whether the frame has been taken off its connection. */
-    boolean isMislaid(SimLink wire, Bytes frame) {
-        if (wire.random.chance(conditions.get(wire.from, wire.to, LinkCondition.DUPLICATE))) {
-            stray(wire, frame);
+    /** Connects the two after a pause and a handshake. At boot those take no time, so a cold start measures the election. */
+    void dial(int one, int other) {
+        SimLink up = link(Math.min(one, other), Math.max(one, other));
+        if (!up.isDialling && needsConnection(one, other)) {
+            up.isDialling = true;
+            long pause = up.random.between(0, Math.min(MAX_REDIAL_NANOS, kernel.timing.electionMinNanos() / 4));
+            long delay = kernel.events.now() == 0
+                    ? 0
+                    : pause + up.drawDelay() + link(up.to, up.from).drawDelay();
+            kernel.events.after(delay, () -> {
+                up.isDialling = false;
+                connect(up.from, up.to);
+            });
         }
-        if (wire.random.chance(conditions.get(wire.from, wire.to, LinkCondition.REORDER))) {
-            stray(wire, frame);
-            return true;
+    }
+
+    /** Breaks the connection, and says whether there was one. {@code from} notices, and {@code to} unless {@code oneEnd}. */
+    public boolean reset(int from, int to, boolean oneEnd) {
+        SimConnection connection = link(from, to).connection;
+        if (connection != null) {
+            connection.reset(oneEnd);
         }
-        return wire.random.chance(conditions.get(wire.from, wire.to, LinkCondition.DROP));
+        return connection != null;
     }
 
-    /** Mostly a little late, and now and then late enough to meet a later election, connection or life. */
-    private void stray(SimLink wire, Bytes frame) {
-        long latest = wire.random.chance(0.25)
-                ? 3 * spec.timing().electionMaxNanos()
-                : spec.timing().heartbeatNanos();
-        scheduler.after(wire.drawDelay() + wire.random.between(0, latest), () -> {
-            SimProcess receiver = processes.apply(wire.to);
-            if (receiver != null && !wire.isCut) {
-                receiver.message(() -> {
-                    if (receiver.connections[wire.from] != null) {
-                        receiver.server().onFrame(wire.from, frame);
-                    }
-                });
-            }
-        });
+    public void setInterceptor(Interceptor value) {
+        interceptor = value;
     }
 
-    private Pair pair(int a, int b) {
-        int low = Math.min(a, b);
-        int high = Math.max(a, b);
-        return pairs.computeIfAbsent(low * Nodes.SLOTS + high, key -> new Pair(low, high));
+    public Event sendLoose(SimLink link, Bytes frame, long delayNanos) {
+        Event delivery = new Event.LooseDelivery(this, link, frame);
+        kernel.events.add(kernel.events.now() + delayNanos, delivery);
+        return delivery;
+    }
+
+    void arrive(Event.LooseDelivery delivery) {
+        SimLink link = delivery.link();
+        SimProcess receiver = kernel.process(link.to);
+        if (receiver != null && !link.isCut) {
+            receiver.message(() -> {
+                if (receiver.isConnectedTo(link.from)) {
+                    receiver.server().onFrame(link.from, delivery.frame());
+                }
+            });
+        }
     }
 }

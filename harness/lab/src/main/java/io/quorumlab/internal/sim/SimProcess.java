@@ -2,39 +2,31 @@ package io.quorumlab.internal.sim;
 
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
-import io.quorumlab.api.Scheduler;
 import io.quorumlab.internal.host.Disk;
 import io.quorumlab.internal.host.Host;
 import io.quorumlab.internal.node.NodeServer;
-import io.quorumlab.internal.spec.TrialSpec;
 import java.util.ArrayDeque;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One life of one simulated node. The inputs of one instant make one turn, as do those that queue while it is busy. As on
- * an event loop, which reads a little from each socket in turn, a backlog from clients doesn't hold up what peers send.
+ * The simulated host of one node, from its start until it stops. The inputs that queue while it is busy or paused make one
+ * turn. As on an event loop, which reads a little from each socket in turn, a backlog from clients doesn't hold up what
+ * peers send.
  */
-final class SimProcess implements Host {
+public final class SimProcess implements Host {
     private static final long NO_WAKE = Long.MAX_VALUE;
 
-    final int node;
+    public final int node;
 
     /** The connection to each peer that this process knows of. It lags the network's view while inputs queue. */
     final @Nullable SimConnection[] connections = new SimConnection[Nodes.SLOTS];
 
-    private final Scheduler scheduler;
-    private final SimClock clock;
+    private final Kernel kernel;
+    private final SimMachine machine;
     private final Disk disk;
-    private final long costNanos;
-    private final Consumer<SimProcess> turnOpened;
     private final ArrayDeque<Runnable> queued = new ArrayDeque<>();
     private final ArrayDeque<Runnable> requests = new ArrayDeque<>();
-
-    /** The most that one turn takes from each of the two queues. */
-    private final long inputsPerTurn;
-
     private @Nullable NodeServer server;
     private boolean isAlive = true;
     private boolean isPaused;
@@ -42,30 +34,25 @@ final class SimProcess implements Host {
     private boolean isTurnOpen;
     private long wakeAt = NO_WAKE;
 
-    /** {@code turnOpened} must see to a call of {@link #endTurn} before time moves on. */
-    SimProcess(
-            int node,
-            Scheduler scheduler,
-            SimClock clock,
-            SimDisk disk,
-            TrialSpec spec,
-            Consumer<SimProcess> turnOpened) {
+    SimProcess(Kernel kernel, int node, SimMachine machine) {
+        this.kernel = kernel;
         this.node = node;
-        this.scheduler = scheduler;
-        this.clock = clock;
-        this.costNanos = spec.messageCostNanos();
-        this.inputsPerTurn = Math.max(1, NodeServer.longestTurnNanos(spec.timing()) / Math.max(1, costNanos));
-        this.turnOpened = turnOpened;
-        this.disk = disk.attach(this::input);
+        this.machine = machine;
+        this.disk = machine.disk().attach(this::input);
     }
 
-    void boot(NodeServer recovered) {
+    void start(NodeServer recovered) {
         server = recovered;
-        run(recovered::start);
+        machine.clock().onChange = this::wake;
+        input(recovered::start);
     }
 
-    NodeServer server() {
+    public NodeServer server() {
         return Objects.requireNonNull(server);
+    }
+
+    public boolean isConnectedTo(int peer) {
+        return connections[peer] != null;
     }
 
     boolean isAlive() {
@@ -76,34 +63,43 @@ final class SimProcess implements Host {
         isAlive = false;
         queued.clear();
         requests.clear();
+        machine.disk().kill();
     }
 
-    void setPaused(boolean paused) {
+    public boolean isPaused() {
+        return isPaused;
+    }
+
+    public void setPaused(boolean paused) {
         isPaused = paused;
         wake();
     }
 
-    /** Has a turn at once, in which the node asks anew when to be woken. */
-    void wake() {
-        wakeAt = NO_WAKE;
-        if (!isPaused && isAlive) {
-            serve(costNanos == 0 ? queued.size() : 0, 0);
+    void onDeadline(long deadline) {
+        if (wakeAt == deadline) {
+            wake();
         }
+    }
+
+    /** Has a turn at once, in which the node asks anew when to be woken. */
+    private void wake() {
+        wakeAt = NO_WAKE;
+        serve(machine.messageCostNanos() == 0 ? queued.size() : 0, 0);
     }
 
     /** An input that costs no processor time. */
-    void input(Runnable input) {
+    public void input(Runnable input) {
         if (isAlive && (isPaused || isBusy)) {
             queued.add(input);
-        } else if (isAlive) {
-            run(input);
+        } else {
+            inputUnlessPaused(input);
         }
     }
 
-    /** A paused process needs no word of bytes that it will find in its socket anyway. */
-    void partialFrame(Runnable input) {
+    /** An input that never waits: a paused process needs no word of bytes that it will find in its socket anyway. */
+    void inputUnlessPaused(Runnable input) {
         if (isAlive && !isPaused) {
-            run(input);
+            kernel.scheduler.runInput(this, input);
         }
     }
 
@@ -117,7 +113,7 @@ final class SimProcess implements Host {
     }
 
     private void charge(ArrayDeque<Runnable> queue, Runnable input) {
-        if (costNanos == 0) {
+        if (machine.messageCostNanos() == 0) {
             input(input);
         } else if (isAlive) {
             queue.add(input);
@@ -125,12 +121,41 @@ final class SimProcess implements Host {
         }
     }
 
-    /** Whether {@link #message} would only run its input and then call {@link #openTurn}. */
-    boolean takesMessagesAtOnce() {
-        return costNanos == 0 && isAlive && !isPaused;
+    /** Spends the processor time that the queued inputs cost, and only then lets them take effect. */
+    private void work() {
+        if (!isBusy && !isPaused && !(queued.isEmpty() && requests.isEmpty())) {
+            isBusy = true;
+            long costNanos = machine.messageCostNanos();
+            long perTurn = Math.max(1, NodeServer.longestTurnNanos(kernel.timing) / Math.max(1, costNanos));
+            long inputs = Math.min(queued.size(), perTurn);
+            long requested = Math.min(requests.size(), perTurn);
+            kernel.events.after((inputs + requested) * costNanos, () -> {
+                isBusy = false;
+                serve(inputs, requested);
+            });
+        }
     }
 
-    void endTurn() {
+    private void serve(long inputs, long requested) {
+        inputUnlessPaused(() -> {
+            for (long i = 0; i < inputs; i++) {
+                queued.removeFirst().run();
+            }
+            for (long i = 0; i < requested; i++) {
+                requests.removeFirst().run();
+            }
+        });
+        work();
+    }
+
+    /** Returns false if a turn was open already. */
+    boolean openTurn() {
+        boolean wasOpen = isTurnOpen;
+        isTurnOpen = true;
+        return !wasOpen;
+    }
+
+    public void endTurn() {
         isTurnOpen = false;
         if (isAlive && !isPaused) {
             server().endTurn();
@@ -139,18 +164,14 @@ final class SimProcess implements Host {
 
     @Override
     public long now() {
-        return clock.now();
+        return machine.clock().now();
     }
 
     @Override
     public void wakeAt(long nanos) {
         if (nanos < wakeAt) {
             wakeAt = nanos;
-            scheduler.at(clock.trueTimeOf(nanos), () -> {
-                if (wakeAt == nanos) {
-                    wake();
-                }
-            });
+            kernel.events.add(machine.clock().trueTimePast(nanos), new Event.Timer(this, nanos));
         }
     }
 
@@ -158,50 +179,12 @@ final class SimProcess implements Host {
     public void send(int peer, Bytes frame) {
         SimConnection connection = connections[peer];
         if (connection != null) {
-            connection.send(this, frame);
+            connection.send(frame);
         }
     }
 
     @Override
     public Disk disk() {
         return disk;
-    }
-
-    /** Spends the processor time that the queued inputs cost, and only then lets them take effect. */
-    private void work() {
-        if (!isBusy && !isPaused && !(queued.isEmpty() && requests.isEmpty())) {
-            isBusy = true;
-            long inputs = Math.min(queued.size(), inputsPerTurn);
-            long requested = Math.min(requests.size(), inputsPerTurn);
-            scheduler.after((inputs + requested) * costNanos, () -> {
-                isBusy = false;
-                if (isAlive && !isPaused) {
-                    serve(inputs, requested);
-                }
-            });
-        }
-    }
-
-    private void serve(long inputs, long requested) {
-        for (long i = 0; i < inputs; i++) {
-            queued.removeFirst().run();
-        }
-        for (long i = 0; i < requested; i++) {
-            requests.removeFirst().run();
-        }
-        openTurn();
-        work();
-    }
-
-    private void run(Runnable input) {
-        input.run();
-        openTurn();
-    }
-
-    void openTurn() {
-        if (!isTurnOpen) {
-            isTurnOpen = true;
-            turnOpened.accept(this);
-        }
     }
 }

@@ -1,21 +1,20 @@
 package io.quorumlab.internal.storage;
 
 import io.quorumlab.api.Bytes;
-import io.quorumlab.api.Scheduler;
 import io.quorumlab.internal.host.Disk;
 import io.quorumlab.internal.host.Folder;
+import io.quorumlab.internal.sim.EventQueue;
 import io.quorumlab.internal.sim.SimDisk;
 import io.quorumlab.spi.Entry;
 import io.quorumlab.spi.Rng;
 import java.io.IOException;
-import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** A simulated disk, with a clock that a test moves one action at a time. */
-final class Bench implements Scheduler {
+final class Bench {
     static final long SYNC_NANOS = 1000;
     static final Identity N1 = new Identity("test", "paper", 1);
 
@@ -25,22 +24,15 @@ final class Bench implements Scheduler {
     /** What the latest {@link #openWal} found. */
     Recovered recovered;
 
-    private final TreeMap<Long, ArrayDeque<Runnable>> actions = new TreeMap<>();
-    private long now;
+    private final EventQueue events = new EventQueue();
 
     Bench(long seed) {
-        machine = new SimDisk(this, SYNC_NANOS, new Rng(seed));
+        machine = new SimDisk(events, SYNC_NANOS, new Rng(seed));
         restart();
     }
 
-    @Override
-    public long now() {
-        return now;
-    }
-
-    @Override
-    public void at(long nanos, Runnable action) {
-        actions.computeIfAbsent(nanos, instant -> new ArrayDeque<>()).add(action);
+    long now() {
+        return events.now();
     }
 
     void restart() {
@@ -60,15 +52,10 @@ final class Bench implements Scheduler {
     }
 
     boolean step() {
-        if (actions.isEmpty()) {
+        if (events.size() == 0) {
             return false;
         }
-        now = actions.firstKey();
-        Runnable action = actions.get(now).remove();
-        if (actions.get(now).isEmpty()) {
-            actions.remove(now);
-        }
-        action.run();
+        events.runNext();
         return true;
     }
 
