@@ -3,21 +3,20 @@
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <groupId>io.quorumlab</groupId>
+  <parent>
+    <groupId>io.quorumlab</groupId>
+    <artifactId>quorumlab-bom</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>bench/bom/pom.xml</relativePath>
+  </parent>
+
   <artifactId>quorumlab-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <name>Quorumlab</name>
   <description>Compares consensus protocols behind one replicated-log SPI, simulated and on Vert.x.</description>
 
-  <licenses>
-    <license>
-      <name>Apache-2.0</name>
-      <url>https://www.apache.org/licenses/LICENSE-2.0</url>
-    </license>
-  </licenses>
-
   <modules>
+    <module>bench/bom</module>
     <module>protocol-api</module>
     <module>harness/core</module>
     <module>harness/vertx</module>
@@ -74,66 +73,6 @@
         <version>1.7</version>
         <type>pom</type>
         <scope>import</scope>
-      </dependency>
-      <dependency>
-        <groupId>io.quorumlab</groupId>
-        <artifactId>quorumlab-protocol-api</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.quorumlab</groupId>
-        <artifactId>quorumlab-raft</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.quorumlab</groupId>
-        <artifactId>quorumlab-multipaxos</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.quorumlab</groupId>
-        <artifactId>quorumlab-zab</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.quorumlab</groupId>
-        <artifactId>quorumlab-core</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.quorumlab</groupId>
-        <artifactId>quorumlab-vertx</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.quorumlab</groupId>
-        <artifactId>quorumlab-lab</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.quorumlab</groupId>
-        <artifactId>quorumlab-rig</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.quorumlab</groupId>
-        <artifactId>quorumlab-testkit</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.quorumlab</groupId>
-        <artifactId>quorumlab-etcd</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.quorumlab</groupId>
-        <artifactId>quorumlab-cli</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.quorumlab</groupId>
-        <artifactId>quorumlab-grid</artifactId>
-        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>com.hazelcast</groupId>
@@ -288,7 +227,6 @@
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
-          <version>3.11.0</version>
           <configuration>
             <java>
               <palantirJavaFormat>
@@ -352,7 +290,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-install-plugin</artifactId>
-        <version>3.1.4</version>
         <executions>
           <execution>
             <id>default-install</id>

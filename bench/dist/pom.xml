@@ -65,7 +65,6 @@
               <descriptors>src/main/assembly/archive.xml</descriptors>
               <finalName>quorumlab-${project.version}</finalName>
               <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
               <tarLongFileMode>posix</tarLongFileMode>
             </configuration>
           </execution>
