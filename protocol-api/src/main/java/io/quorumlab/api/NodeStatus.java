@@ -20,18 +20,4 @@ public record NodeStatus(
         long appliedIndex,
         long lastIndex,
         Membership membership,
-        @Nullable String quarantine) {
-
-    /** Of a node that is not quarantined. */
-    public NodeStatus(
-            int node,
-            String role,
-            long epoch,
-            int leader,
-            long commitIndex,
-            long appliedIndex,
-            long lastIndex,
-            Membership membership) {
-        this(node, role, epoch, leader, commitIndex, appliedIndex, lastIndex, membership, null);
-    }
-}
+        @Nullable String quarantine) {}

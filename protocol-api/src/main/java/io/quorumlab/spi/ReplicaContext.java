@@ -46,9 +46,7 @@ public interface ReplicaContext<M> {
      * direction, within the last {@code nanos}. Heartbeats and their replies wait behind such bytes, so this is a reason
      * not to suspect the peer. It says nothing of whom the peer follows, and must never renew a lease or confirm a read.
      */
-    default boolean wasInTransit(int peer, long nanos) {
-        return false;
-    }
+    boolean wasInTransit(int peer, long nanos);
 
     /**
      * Sends once every write made up to the end of this call is durable. That is all a protocol ever learns about the
@@ -118,5 +116,5 @@ public interface ReplicaContext<M> {
      * Adds a value to one of {@link Protocol#metrics}. A trial keeps the values of all nodes, from the end of its warm-up
      * to its own end. Outside a trial this does nothing.
      */
-    default void measure(Metric metric, double value) {}
+    void measure(Metric metric, double value);
 }

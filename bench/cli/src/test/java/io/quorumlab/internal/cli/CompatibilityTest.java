@@ -1,5 +1,6 @@
 package io.quorumlab.internal.cli;
 
+import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -26,6 +27,9 @@ import picocli.CommandLine.Command;
 /** Holds the code and the manual to {@code docs/compatibility.md}. It reads sources, as not every module is on its class path. */
 class CompatibilityTest {
     private static final Path ROOT = Path.of("../..");
+    private static final JavaClasses CODE = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("io.quorumlab");
     private static final String INTERNAL = "io.quorumlab.internal";
     private static final String DECLARED = "(?:class|interface|enum|record) (\\w+)";
     private static final String QUOTED = "`([\\w.]+)`";
@@ -38,27 +42,41 @@ class CompatibilityTest {
     }
 
     @Test
-    void thePageListsExactlyThePublicTypesOutsideInternalPackages() throws IOException {
-        List<String> listed = new ArrayList<>();
-        Set<String> whole = new HashSet<>();
-        for (String row : find("(?m)^(\\| `[a-z].*)", section("Java"))) {
-            String[] cells = row.split("\\|", -1);
-            List<String> types = find(QUOTED, cells[3]);
-            for (String name : find(QUOTED, cells[1])) {
-                String packageName = "io.quorumlab." + name;
-                types.forEach(type -> listed.add(packageName + "." + type));
-                if (cells[3].strip().equals("all")) {
-                    listed.add(packageName);
-                    whole.add(packageName);
-                }
-            }
-        }
+    void thePageListsExactlyThePackagesWithPublicTypes() throws IOException {
+        List<String> listed = find(QUOTED, String.join("", find("(?m)^\\| (`[a-z][^|]*)", section("Java"))));
 
         assertThat(product().stream()
                         .filter(Source::isPromised)
-                        .map(type -> type.packageName() + (whole.contains(type.packageName()) ? "" : "." + type.name()))
+                        .map(type -> type.packageName().replace("io.quorumlab.", ""))
                         .distinct())
                 .containsExactlyInAnyOrderElementsOf(listed);
+    }
+
+    @Test
+    void whatTheManualOfAReleaseShowedIsStillPublic() throws IOException {
+        List<String> released = Files.readAllLines(Path.of("src/test/resources/released-types.txt"));
+
+        assertThat(product().stream().filter(Source::isPromised).map(type -> type.packageName() + "." + type.name()))
+                .containsAll(released);
+    }
+
+    @Test
+    void aTypeIsPublicOnlyIfTheManualShowsItOrLeadsToIt() throws IOException {
+        Set<String> shown = wordsOfTheManualsCode();
+        Set<JavaClass> reached = new HashSet<>();
+        CODE.stream().filter(type -> shown.contains(type.getSimpleName())).forEach(type -> reach(type, reached));
+        reached.forEach(type -> shown.add(type.getSimpleName()));
+
+        assertThat(product().stream().filter(Source::isPromised).map(Source::name))
+                .as("public types outside %s", INTERNAL)
+                .isSubsetOf(shown);
+    }
+
+    @Test
+    void thePageHasTheOnlyTableOfExitCodes() throws IOException {
+        assertThat(files("docs", ".md"))
+                .filteredOnAssertions(page -> assertThat(page).content().containsPattern("(?im)^\\| (exit|exit code|code) \\|"))
+                .containsExactly(ROOT.resolve("docs/compatibility.md"));
     }
 
     @Test
@@ -75,11 +93,8 @@ class CompatibilityTest {
 
     @Test
     void noPromisedSignatureMentionsAnInternalType() {
-        JavaClasses code = new ClassFileImporter()
-                .withImportOption(new ImportOption.DoNotIncludeTests())
-                .importPackages("io.quorumlab");
         List<JavaClass> promised =
-                code.stream().filter(CompatibilityTest::isPromised).toList();
+                CODE.stream().filter(CompatibilityTest::isPromised).toList();
         List<String> leaks = new ArrayList<>();
         for (JavaClass type : promised) {
             mentionedBy(type)
@@ -111,13 +126,34 @@ class CompatibilityTest {
             find(DECLARED, Files.readString(example)).forEach(hidden::remove);
         }
 
-        assertThat(hidden).contains("Simulator");
+        assertThat(hidden).contains("NodeVerticle");
         for (Path page : files("docs", ".md")) {
             String code = String.join("", find("(?s)```java\n(.*?)```", Files.readString(page)));
             List<String> own = find(DECLARED, code);
             assertThat(find("(\\w+)", code.replaceAll("//.*|\".*?\"", "")))
                     .as("%s", page)
                     .noneMatch(word -> hidden.contains(word) && !own.contains(word));
+        }
+    }
+
+    /** The words of the example plug-in, and of all that the pages set as code. */
+    private static Set<String> wordsOfTheManualsCode() throws IOException {
+        StringBuilder code = new StringBuilder();
+        for (Path page : files("docs", ".md")) {
+            code.append(find("(?s)(```.*?```|`[^`]+`)", Files.readString(page)));
+        }
+        for (Path example : files("docs/example-plugin", ".java")) {
+            code.append(Files.readString(example));
+        }
+        return new HashSet<>(find("(\\w+)", code.toString()));
+    }
+
+    /** Adds a public type, and all those that a reader comes to by following its signatures. */
+    private static void reach(JavaClass type, Set<JavaClass> reached) {
+        if (type.getPackageName().startsWith("io.quorumlab") && isPromised(type) && reached.add(type)) {
+            Stream<JavaClass> nested = CODE.stream()
+                    .filter(inner -> inner.getEnclosingClass().equals(Optional.of(type)));
+            Stream.concat(mentionedBy(type), nested).forEach(next -> reach(next, reached));
         }
     }
 
