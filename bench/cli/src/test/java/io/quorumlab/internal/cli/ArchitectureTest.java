@@ -1,5 +1,8 @@
 package io.quorumlab.internal.cli;
 
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import java.io.UncheckedIOException;
+import java.io.File;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -22,8 +25,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The directions between modules, and what determinism forbids. This module is the one that sees them all. */
+/** The directions between modules and packages, and what determinism forbids. This module is the one that sees them all. */
 class ArchitectureTest {
+    private static final Path ROOT = Path.of("../..");
     private static final JavaClasses CODE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.quorumlab");
@@ -32,22 +36,13 @@ class ArchitectureTest {
 
     private static final String[] API = {"io.quorumlab.api..", "io.quorumlab.spi.."};
     private static final String[] PLATFORM = {"java..", "org.jspecify.."};
-    private static final String[] BENCH =
-            packages("cli", "experiment", "stats", "report", "connectivity", "published", "worker", "handover");
-    private static final String[] CORE = packages(
-            "host",
-            "storage",
-            "node",
-            "client",
-            "kv",
-            "config",
-            "fault",
-            "sim",
-            "check",
-            "trial",
-            "spec",
-            "linearizability",
-            "search");
+    private static final String[] CORE = module("harness/core");
+    private static final String[] VERTX = module("harness/vertx");
+    private static final String[] ETCD = module("harness/etcd");
+    private static final String[] LAB = module("harness/lab");
+    private static final String[] RIG = module("harness/rig");
+    private static final String[] TESTKIT = module("harness/testkit");
+    private static final String[] CLI = module("bench/cli");
     private static final String[] PROTOCOL_PACKAGES =
             PROTOCOLS.stream().map(ArchitectureTest::packageOf).toArray(String[]::new);
     private static final String[] DETERMINISTIC = join(
@@ -108,14 +103,34 @@ class ArchitectureTest {
     }
 
     @Test
-    void theCoreAndTheLabKnowNoRealHost() {
-        noClasses()
+    void noPackagesFormACycle() {
+        slices().matching("io.quorumlab.(**)").should().beFreeOfCycles().check(CODE);
+    }
+
+    @Test
+    void theCoreNeedsOnlyTheApiAndYaml() {
+        classes()
                 .that()
                 .resideInAnyPackage(CORE)
                 .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage("io.quorumlab..vertx..", "io.vertx..", "io.netty..")
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(join(API, PLATFORM, CORE, new String[] {"org.yaml.."}))
                 .check(CODE);
+    }
+
+    @Test
+    void whatShipsKnowsNothingThatTestsIt() {
+        forbid(join(VERTX, ETCD), join(LAB, RIG, new String[] {"com.fasterxml.."}));
+    }
+
+    @Test
+    void theLabKnowsNoRealHost() {
+        forbid(LAB, join(VERTX, RIG, new String[] {"io.vertx..", "io.netty.."}));
+    }
+
+    @Test
+    void onlyTheCommandLineKnowsTheCoordinationStore() {
+        forbid(join(VERTX, LAB, RIG, TESTKIT), ETCD);
     }
 
     @Test
@@ -130,32 +145,9 @@ class ArchitectureTest {
     }
 
     @Test
-    void theNodeKnowsNeitherTheSimulatorNorWhatWatchesIt() {
-        noClasses()
-                .that()
-                .resideInAnyPackage(packages("host", "storage", "node"))
-                .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage(packages("sim", "trial", "check", "fault", "search"))
-                .check(CODE);
-    }
-
-    @Test
-    void nothingDependsOnTheBenchOrOnTestLibraries() {
-        noClasses()
-                .that()
-                .resideOutsideOfPackages(BENCH)
-                .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage(BENCH)
-                .check(CODE);
-        noClasses()
-                .that()
-                .resideOutsideOfPackage("io.quorumlab.testkit..")
-                .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage("io.quorumlab.testkit..", "org.junit..", "net.jqwik..")
-                .check(CODE);
+    void nothingDependsOnTheCommandLineOrOnTestLibraries() {
+        forbid(join(VERTX, ETCD, LAB, RIG, TESTKIT), CLI);
+        forbid(join(VERTX, ETCD, LAB, RIG, CLI), join(TESTKIT, new String[] {"org.junit..", "net.jqwik.."}));
     }
 
     @Test
@@ -190,12 +182,10 @@ class ArchitectureTest {
     void noProtocolIsNamedOutsideItsModule() throws IOException {
         Pattern tokens =
                 Pattern.compile("//[^\\n]*|/\\*.*?\\*/|'\\\\?.'|\"(?:\\\\.|[^\"\\\\])*+\"|\\w+", Pattern.DOTALL);
-        Pattern names = Pattern.compile(PROTOCOLS.stream()
-                .flatMap(protocol -> Stream.of(protocol.name(), protocol.title()))
-                .collect(Collectors.joining("|", "(?i)(?:(?<![a-z])|(?-i:(?=[A-Z])))(", ")")));
+        Pattern names = protocolNames();
         List<Path> sources = new ArrayList<>();
         for (String shared : List.of("protocol-api", "harness", "bench/cli")) {
-            try (Stream<Path> files = Files.walk(Path.of("../..", shared))) {
+            try (Stream<Path> files = Files.walk(ROOT.resolve(shared))) {
                 files.filter(file -> file.toString().matches(".*/src/main/java/.*\\.java"))
                         .forEach(sources::add);
             }
@@ -209,6 +199,44 @@ class ArchitectureTest {
                             && names.matcher(token).find())
                     .as("%s", source)
                     .isEmpty();
+        }
+    }
+
+    @Test
+    void aProtocolsNameCountsOnlyAsAWord() {
+        assertThat(List.of("raft", "RaftLog", "isRaft", "TCPRaft", "MAX_RAFT_TERM", "\"zab.yaml\"", "ZABLeader"))
+                .allMatch(protocolNames().asPredicate());
+        assertThat(List.of("DRAFT_SUFFIX", "isDraft", "rafter", "ELIZABETH"))
+                .noneMatch(protocolNames().asPredicate());
+    }
+
+    private static Pattern protocolNames() {
+        String wordEdge = "(?:(?<![A-Za-z])|(?![A-Za-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]))";
+        return Pattern.compile(PROTOCOLS.stream()
+                .flatMap(protocol -> Stream.of(protocol.name(), protocol.title()))
+                .collect(Collectors.joining("|", wordEdge + "(?i:", ")" + wordEdge)));
+    }
+
+    private static void forbid(String[] from, String[] to) {
+        noClasses()
+                .that()
+                .resideInAnyPackage(from)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(to)
+                .check(CODE);
+    }
+
+    /** The packages whose sources lie in a module. */
+    private static String[] module(String path) {
+        Path sources = ROOT.resolve(path).resolve("src/main/java");
+        try (Stream<Path> files = Files.walk(sources)) {
+            return files.filter(Files::isRegularFile)
+                    .map(file -> sources.relativize(file.getParent()).toString().replace(File.separatorChar, '.'))
+                    .distinct()
+                    .toArray(String[]::new);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
