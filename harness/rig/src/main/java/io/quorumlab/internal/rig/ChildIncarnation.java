@@ -42,8 +42,8 @@ final class ChildIncarnation {
     }
 
     /** From any thread. */
-    void order(ChildCommand order, String... arguments) {
-        String line = order + " " + String.join(" ", arguments) + "\n";
+    void send(ChildCommand command, String... arguments) {
+        String line = command + " " + String.join(" ", arguments) + "\n";
         try {
             process.getOutputStream().write(line.getBytes(StandardCharsets.US_ASCII));
             process.getOutputStream().flush();
@@ -83,7 +83,7 @@ final class ChildIncarnation {
         return unplayed.isEmpty() ? -1 : nanoTime - unplayed.getFirst().nanoTime();
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // An order can't fail.
+    @SuppressWarnings("FutureReturnValueIgnored") // A command can't fail.
     void playNext() {
         ChildEvent report = unplayed.removeFirst();
         if (guard.finished().isDone() && report.kind() != ChildEvent.Kind.DIGEST) {
@@ -91,7 +91,7 @@ final class ChildIncarnation {
         }
         Decoder in = new Decoder(report.body());
         switch (report.kind()) {
-            case RECOVERED -> gate.get().thenRun(() -> order(ChildCommand.GO));
+            case RECOVERED -> gate.get().thenRun(() -> send(ChildCommand.GO));
             case LISTENING -> listening.accept((int) in.number());
             case EVENTS -> events.play(report.body());
             case FAILED -> guard.fail(new Invariant.Broken(in.text(), in.text()));

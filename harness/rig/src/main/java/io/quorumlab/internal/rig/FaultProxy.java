@@ -27,9 +27,9 @@ final class FaultProxy {
     private final NetClient sockets;
     private final TrialSpec spec;
     private final Rng random;
-    private final Set<ProxyConnection> splices = new LinkedHashSet<>();
+    private final Set<ProxyConnection> connections = new LinkedHashSet<>();
 
-    /** Of each running node; 0 for the others. */
+    /** The port of each running node, and 0 for the others. */
     private final int[] ports = new int[Nodes.SLOTS];
 
     private final long[] cutFrom = new long[Nodes.SLOTS];
@@ -59,10 +59,10 @@ final class FaultProxy {
         caller.listen(Hello.MAX_BYTES, new Connection.Listener() {
             @Override
             public void onFrame(Bytes frame) {
-                ProxyConnection splice = new ProxyConnection(
+                ProxyConnection connection = new ProxyConnection(
                         FaultProxy.this, Hello.decode(frame), caller, random.fork("splice", accepted++));
-                splices.add(splice);
-                advance(splice);
+                connections.add(connection);
+                advance(connection);
             }
 
             @Override
@@ -81,20 +81,20 @@ final class FaultProxy {
         ports[node] = 0;
         if (losesPower) {
             powerless |= Nodes.of(node);
-            List.copyOf(splices).forEach(splice -> splice.losePower(node));
+            List.copyOf(connections).forEach(connection -> connection.losePower(node));
         }
     }
 
     void setCut(int from, int to, boolean cut) {
         cutFrom[from] = cut ? cutFrom[from] | Nodes.of(to) : Nodes.without(cutFrom[from], to);
         if (!cut) {
-            splices.forEach(splice -> splice.resume(from, to));
+            connections.forEach(connection -> connection.resume(from, to));
             advanceAll();
         }
     }
 
     void reset(int from, int to, boolean oneEnd) {
-        between(from, to).forEach(splice -> splice.reset(from, oneEnd));
+        between(from, to).forEach(connection -> connection.reset(from, oneEnd));
         advanceAll();
     }
 
@@ -121,27 +121,27 @@ final class FaultProxy {
     /** Delivers a frame outside the order of any connection, on whichever joins the two nodes now. */
     void deliverStray(int from, int to, Bytes frame) {
         if (!isCut(from, to)) {
-            between(from, to).stream().filter(ProxyConnection::isIntact).forEach(splice -> splice.inject(from, frame));
+            between(from, to).stream().filter(ProxyConnection::isIntact).forEach(connection -> connection.inject(from, frame));
         }
     }
 
-    /** An end of {@code splice} has closed, which may make way for a call that is waiting. */
-    void changed(ProxyConnection splice) {
-        if (splice.isFinished()) {
-            splices.remove(splice);
+    /** An end of {@code connection} has closed, which may make way for a call that is waiting. */
+    void changed(ProxyConnection connection) {
+        if (connection.isFinished()) {
+            connections.remove(connection);
         }
-        if (!splice.hello().isClient()) {
-            between(splice.hello().from(), splice.hello().to()).forEach(this::advance);
+        if (!connection.hello().isClient()) {
+            between(connection.hello().from(), connection.hello().to()).forEach(this::advance);
         }
     }
 
     private void advanceAll() {
-        List.copyOf(splices).forEach(this::advance);
+        List.copyOf(connections).forEach(this::advance);
     }
 
     /** A call that can't get through waits, as one does whose SYN is lost, and goes on as soon as it can. */
-    private void advance(ProxyConnection splice) {
-        Hello hello = splice.hello();
+    private void advance(ProxyConnection connection) {
+        Hello hello = connection.hello();
         int from = hello.from();
         int to = hello.to();
         if (isCut(from, to) || isCut(to, from) || Nodes.contains(powerless, to)) {
@@ -149,16 +149,16 @@ final class FaultProxy {
         }
         if (ports[to] == 0) {
             if (hello.isClient()) {
-                splice.refuse();
+                connection.refuse();
             }
-        } else if (!splice.isWaiting()) {
-            splice.alertCallerIfLost();
+        } else if (!connection.isWaiting()) {
+            connection.alertCallerIfLost();
         } else if (hello.isClient() || between(from, to).stream().noneMatch(ProxyConnection::isIntact)) {
             // As in the simulator, only a reconnection of two nodes costs a round trip.
             boolean isFree = hello.isClient() || !Nodes.contains(hasCalled[from], to);
             hasCalled[from] |= hello.isClient() ? 0 : Nodes.of(to);
             int port = ports[to];
-            splice.open(
+            connection.open(
                     isFree,
                     () -> ports[to] == port
                             ? sockets.connect(port, AddressBook.LOOPBACK)
@@ -167,6 +167,6 @@ final class FaultProxy {
     }
 
     private List<ProxyConnection> between(int a, int b) {
-        return splices.stream().filter(splice -> splice.joinsPeers(a, b)).toList();
+        return connections.stream().filter(connection -> connection.joinsPeers(a, b)).toList();
     }
 }

@@ -18,7 +18,7 @@ import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A machine in this JVM: an event loop, a clock and a folder, which outlive the node's lives. */
+/** A machine in this JVM: an event loop, a clock and a folder, which last across the node's restarts. */
 final class LocalMachine implements Machine {
     private final Vertx vertx;
     private final Loop loop;
@@ -27,7 +27,7 @@ final class LocalMachine implements Machine {
     private final Supervisor guard;
     private final AddressBook addresses;
     private CompletableFuture<?> lastStep = CompletableFuture.completedFuture(null);
-    private @Nullable Life life;
+    private @Nullable Incarnation current;
     private @Nullable Semaphore pause;
 
     /** Holds the lock under which a machine is called, and hears of its failures. */
@@ -37,8 +37,8 @@ final class LocalMachine implements Machine {
         void fail(Throwable cause);
     }
 
-    LocalMachine(Path path, int relayPort, Supervisor guard) {
-        this.addresses = FaultProxy.addresses(relayPort);
+    LocalMachine(Path path, int proxyPort, Supervisor guard) {
+        this.addresses = FaultProxy.addresses(proxyPort);
         // A pause blocks the event loop on purpose.
         this.vertx = Vertx.vertx(Loop.dedicated().setMaxEventLoopExecuteTime(Long.MAX_VALUE));
         this.loop = new Loop(vertx.getOrCreateContext());
@@ -56,14 +56,14 @@ final class LocalMachine implements Machine {
             return recovered;
         };
         String protocol = boot.plan().protocol().name();
-        Life started = new Life(
+        Incarnation started = new Incarnation(
                 new NodeVerticle.Setup(boot.config(), protocol, anyPort, addresses, mount::open, factory), mount);
-        life = started;
+        current = started;
         then(() -> vertx.deployVerticle(started).transform(deployed -> {
             guard.run(() -> {
-                if (life == started && deployed.failed()) {
+                if (current == started && deployed.failed()) {
                     guard.fail(deployed.cause());
-                } else if (life == started) {
+                } else if (current == started) {
                     listening.accept(started.port());
                 }
             });
@@ -74,11 +74,11 @@ final class LocalMachine implements Machine {
 
     @Override
     public void stop(boolean losesPower, CompletionStage<?> networkKnows) {
-        Life ending = life;
+        Incarnation ending = current;
         if (ending == null) {
             return;
         }
-        life = null;
+        current = null;
         ending.halt();
         setPaused(false);
         lastStep = lastStep.thenCompose(done -> networkKnows);
@@ -109,7 +109,7 @@ final class LocalMachine implements Machine {
             case EXTRA_SYNC_NANOS -> folder.setExtraSyncNanos((long) value);
             case CLOCK_RATE -> {
                 clock.setRate(value);
-                Life running = life;
+                Incarnation running = current;
                 if (running != null) {
                     loop.execute(running::wake);
                 }
@@ -128,13 +128,13 @@ final class LocalMachine implements Machine {
                 lastStep.thenCompose(done -> step.get().onFailure(guard::fail).toCompletionStage());
     }
 
-    private final class Life extends NodeVerticle {
+    private final class Incarnation extends NodeVerticle {
         private final BreakableFolder.Mount mount;
         private volatile @Nullable Turns turns;
         private volatile boolean isHalted;
         private volatile @Nullable String deployment;
 
-        Life(Setup setup, BreakableFolder.Mount mount) {
+        Incarnation(Setup setup, BreakableFolder.Mount mount) {
             super(setup);
             this.mount = mount;
         }

@@ -12,30 +12,30 @@ import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
 /**
- * Where one node of a trial runs, life after life. It is called under the trial's lock, so it never waits: starts and
+ * Where one node of a trial runs, across its restarts. It is called under the trial's lock, so it never waits: starts and
  * stops queue up behind each other.
  */
 interface Machine {
     /**
-     * Starts a life.
+     * Starts the node.
      *
      * @param gate asked once the node has recovered, which then waits for the answer to complete
      * @param listening told the node's port, under the lock, unless it has been stopped by then
      */
     void start(Boot boot, Supplier<CompletableFuture<?>> gate, IntConsumer listening);
 
-    /** Ends the life, if there is one. Its sockets close after {@code networkKnows}. */
+    /** Stops the node, if it runs. Its sockets close after {@code networkKnows}. */
     void stop(boolean losesPower, CompletionStage<?> networkKnows);
 
     void setPaused(boolean paused);
 
     void set(NodeCondition condition, double value);
 
-    /** Ends the life, if there is one. The result completes once nothing of the machine is left running. */
+    /** Stops the node, if it runs. The result completes once nothing of the machine is left running. */
     CompletableFuture<?> close();
 
     /** What the machines of one trial share. */
-    record Site(Path root, int relayPort, Loop trialLoop, TrialGuard guard) {}
+    record Site(Path root, int proxyPort, Loop trialLoop, TrialGuard guard) {}
 
     /** Makes the machines of one trial, and is closed after them. */
     interface Fleet extends Closeable {

@@ -40,7 +40,7 @@ final class NodeJvm {
             }
         }
         if (plan.spec().isCyclic()) {
-            // Lives of seconds never repay the optimizing compiler.
+            // A JVM that runs for seconds never repays the optimizing compiler.
             options.add("-XX:TieredStopAtLevel=1");
         }
     }

@@ -68,7 +68,7 @@ final class ProcessFleet implements Machine.Fleet {
 
     /** Blocks for some milliseconds, so it is called outside the lock. */
     Process launch(Boot boot, Path folder) throws IOException {
-        return jvm.launch(TrialNode.arguments(boot, specFile, folder, site.relayPort()), site.root());
+        return jvm.launch(TrialNode.arguments(boot, specFile, folder, site.proxyPort()), site.root());
     }
 
     /** Under the lock. */

@@ -15,7 +15,7 @@ import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A machine on which each life of the node is a JVM of its own. */
+/** A machine that starts a new JVM each time its node starts. */
 final class ProcessMachine implements Machine {
     private final ProcessFleet fleet;
     private final TrialGuard guard;
@@ -62,7 +62,7 @@ final class ProcessMachine implements Machine {
     @Override
     public void set(NodeCondition condition, double value) {
         conditions.put(condition, value);
-        then(child -> child.order(ChildCommand.SET, condition.name(), Double.toString(value)));
+        then(child -> child.send(ChildCommand.SET, condition.name(), Double.toString(value)));
     }
 
     @Override
@@ -71,16 +71,16 @@ final class ProcessMachine implements Machine {
         return lastStep.handle((none, failure) -> folder);
     }
 
-    /** By an order, or without one by SIGKILL. */
-    private void end(@Nullable ChildCommand order) {
+    /** Ends the JVM with {@code command}, or with SIGKILL if that is null. */
+    private void end(@Nullable ChildCommand command) {
         stops++;
         isServing = false;
         then(child -> {
             child.doom();
-            if (order != null) {
-                child.order(order);
+            if (command != null) {
+                child.send(command);
             }
-            fleet.signals().send(order == null ? Signal.KILL : Signal.CONT, child.process());
+            fleet.signals().send(command == null ? Signal.KILL : Signal.CONT, child.process());
         });
         follow(lastStep.thenCompose(child -> child == null
                 ? CompletableFuture.completedFuture(null)

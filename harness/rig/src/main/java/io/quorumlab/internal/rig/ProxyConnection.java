@@ -36,7 +36,7 @@ final class ProxyConnection {
     private boolean isLost;
 
     /**
-     * A frame on its way, or with none the news that the sender has closed.
+     * A frame on its way. A null frame is the news that the sender has closed.
      *
      * @param departure when its last byte leaves the sender
      * @param arrival when that byte arrives, {@code wireNanos} after the first
@@ -244,7 +244,7 @@ final class ProxyConnection {
                 reset(node, false);
             } else if (hello.isClient() && isCut) {
                 isLost = true;
-            } else if (isUpkeep || (!frame.isEmpty() && (hello.isClient() || !isMislaid(frame)))) {
+            } else if (isUpkeep || (!frame.isEmpty() && (hello.isClient() || !isDroppedOrReordered(frame)))) {
                 carry(frame);
             }
         }
@@ -327,7 +327,7 @@ final class ProxyConnection {
             return random.chance(proxy.conditions().get(node, peer, chance));
         }
 
-        private boolean isMislaid(Bytes frame) {
+        private boolean isDroppedOrReordered(Bytes frame) {
             boolean isReordered = happens(LinkCondition.REORDER);
             for (int copies = (isReordered ? 1 : 0) + (happens(LinkCondition.DUPLICATE) ? 1 : 0);
                     copies > 0;

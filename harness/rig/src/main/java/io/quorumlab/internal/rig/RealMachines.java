@@ -167,7 +167,7 @@ final class RealMachines implements Machines {
         ClientLinks links = new TcpClientLinks(
                 trialLoop,
                 trialVertx.createNetClient(TcpClientLinks.options()),
-                FaultProxy.addresses(site.relayPort()),
+                FaultProxy.addresses(site.proxyPort()),
                 node -> Hello.ofClient(Boot.CLUSTER, plan.protocol().name(), beside, node),
                 guarded);
         return (node, request) -> trialLoop.execute(() -> links.send(node, request));

@@ -23,7 +23,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** The program of a node's JVM in a trial: one life on a {@link LocalMachine}, between {@link ChildCommand}s and {@link ChildEvent}s. */
+/** The program of a node's JVM in a trial: one run of the node on a {@link LocalMachine}, between {@link ChildCommand}s and {@link ChildEvent}s. */
 final class TrialNode implements LocalMachine.Supervisor {
     private final OutputStream reports = new FileOutputStream(FileDescriptor.out);
     private final EventWriter events = new EventWriter(batch -> report(ChildEvent.Kind.EVENTS, batch));
@@ -32,7 +32,7 @@ final class TrialNode implements LocalMachine.Supervisor {
     private TrialNode() {}
 
     /** What {@link #main} takes. {@code spec} holds the trial as YAML. */
-    static List<String> arguments(Boot boot, Path spec, Path folder, int relayPort) {
+    static List<String> arguments(Boot boot, Path spec, Path folder, int proxyPort) {
         return List.of(
                 boot.plan().protocol().getClass().getName(),
                 boot.plan().application().getClass().getName(),
@@ -41,7 +41,7 @@ final class TrialNode implements LocalMachine.Supervisor {
                 Integer.toString(boot.node()),
                 Integer.toString(boot.life()),
                 folder.toString(),
-                Integer.toString(relayPort));
+                Integer.toString(proxyPort));
     }
 
     public static void main(String[] arguments) {
@@ -86,8 +86,8 @@ final class TrialNode implements LocalMachine.Supervisor {
     }
 
     private void obey(Machine machine) throws IOException {
-        BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.US_ASCII));
-        for (String line = orders.readLine(); line != null; line = orders.readLine()) {
+        BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.US_ASCII));
+        for (String line = commands.readLine(); line != null; line = commands.readLine()) {
             String[] words = line.split(" ", -1);
             switch (ChildCommand.valueOf(words[0])) {
                 case GO -> go.complete(null);

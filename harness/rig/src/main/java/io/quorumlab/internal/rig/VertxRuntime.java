@@ -93,6 +93,6 @@ public final class VertxRuntime implements TrialRuntime {
     }
 
     private static Trial execute(TrialPlan plan) {
-        return RealMachines.run(plan, site -> folder -> new LocalMachine(folder, site.relayPort(), site.guard()));
+        return RealMachines.run(plan, site -> folder -> new LocalMachine(folder, site.proxyPort(), site.guard()));
     }
 }

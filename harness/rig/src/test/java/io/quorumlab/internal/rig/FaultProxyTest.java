@@ -189,7 +189,7 @@ class FaultProxyTest {
         assertThat(n1.receive()).isEqualTo(PING);
     }
 
-    private void tell(Runnable order) {
-        CompletableFuture.runAsync(order, proxy.loop()::execute).join();
+    private void tell(Runnable action) {
+        CompletableFuture.runAsync(action, proxy.loop()::execute).join();
     }
 }

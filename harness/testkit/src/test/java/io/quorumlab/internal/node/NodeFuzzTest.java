@@ -80,7 +80,7 @@ class NodeFuzzTest {
     @Provide
     Arbitrary<Bytes> replies() {
         Encoder status = new Encoder();
-        ClientCodec.STATUS.encode(new NodeStatus(1, "leader", 2, 1, 9, 8, 10, THREE), status);
+        ClientCodec.STATUS.encode(new NodeStatus(1, "leader", 2, 1, 9, 8, 10, THREE, null), status);
         return damaged(
                 ClientCodec.REPLIES::encode,
                 new Reply.Done(1, status.toBytes()),

@@ -10,7 +10,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The one port on which a node accepts peers and clients. */
-final class NodePort implements Handshake.Door {
+final class NodePort implements Handshake.Acceptor {
     private final NodeConfig config;
     private final String protocol;
     private final PeerLinks peers;

@@ -13,8 +13,8 @@ import org.slf4j.event.Level;
  * This node's end of its link to one peer: at most one connection, dialled by the node with the higher id.
  *
  * <p>An idle connection carries empty frames, so a peer that has rebooted resets it. Silence alone never closes it. But
- * TCP backs off for seconds during a partition, so the dialler then also tries a new connection, and whichever shows
- * life first is kept.
+ * TCP backs off for seconds during a partition, so the dialler then also tries a new connection, and whichever first
+ * delivers a frame is kept.
  */
 final class PeerLink implements Connection.Listener, Handshake.Result {
     private static final Logger LOG = LoggerFactory.getLogger(PeerLink.class);

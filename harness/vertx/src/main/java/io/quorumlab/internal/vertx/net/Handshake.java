@@ -51,7 +51,7 @@ public final class Handshake {
     }
 
     /** What an accepting node decides. */
-    public interface Door {
+    public interface Acceptor {
         @Nullable
         String objectionTo(Hello hello);
 
@@ -120,13 +120,13 @@ public final class Handshake {
     /** The accepting side. */
     public static final class Accept implements Connection.Listener {
         private final Connection connection;
-        private final Door door;
+        private final Acceptor acceptor;
         private final Consumer<Accept> onEnd;
         private @Nullable Hello welcomed;
 
-        public Accept(Connection connection, Door door, Consumer<Accept> onEnd) {
+        public Accept(Connection connection, Acceptor acceptor, Consumer<Accept> onEnd) {
             this.connection = connection;
-            this.door = door;
+            this.acceptor = acceptor;
             this.onEnd = onEnd;
             connection.listen(Hello.MAX_BYTES, this);
         }
@@ -141,7 +141,7 @@ public final class Handshake {
                 judge(frame);
             } else if (frame.isEmpty()) {
                 onEnd.accept(this);
-                door.onOpen(welcomed, connection);
+                acceptor.onOpen(welcomed, connection);
             } else {
                 abandon();
             }
@@ -156,12 +156,12 @@ public final class Handshake {
             String objection;
             try {
                 Hello hello = Hello.decode(frame);
-                objection = door.objectionTo(hello);
+                objection = acceptor.objectionTo(hello);
                 if (objection == null) {
                     welcomed = hello;
                     connection.sendNow(new Encoder()
                             .flag(true)
-                            .number(door.maxFrameBytes(hello))
+                            .number(acceptor.maxFrameBytes(hello))
                             .toBytes());
                     return;
                 }
