@@ -10,7 +10,7 @@ import io.quorumlab.api.StateMachine;
 import io.quorumlab.etcd.store.CoordinationStore;
 import io.quorumlab.internal.storage.Inspection;
 import io.quorumlab.internal.vertx.FreePorts;
-import io.quorumlab.internal.vertx.host.DataFolders;
+import io.quorumlab.internal.vertx.host.FileFolder;
 import io.quorumlab.kv.KvCommand;
 import io.quorumlab.kv.KvStore;
 import java.io.IOException;
@@ -130,7 +130,7 @@ class DataFolderTest {
     }
 
     private Inspection inspect() throws IOException {
-        return DataFolders.inspect(folder).orElseThrow();
+        return FileFolder.inspect(folder).orElseThrow();
     }
 
     private void assertRefused(MemberBuilder member, StateMachine machine, String message) throws IOException {

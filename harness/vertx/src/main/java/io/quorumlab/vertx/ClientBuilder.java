@@ -1,8 +1,11 @@
 package io.quorumlab.vertx;
 
+import io.quorumlab.api.Nodes;
 import io.quorumlab.api.StateMachine;
+import io.quorumlab.internal.vertx.Loop;
 import io.quorumlab.internal.vertx.net.AddressBook;
 import io.quorumlab.internal.vertx.net.Arguments;
+import io.quorumlab.internal.vertx.net.Hello;
 import io.quorumlab.internal.vertx.net.PemFiles;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -63,15 +66,24 @@ public final class ClientBuilder {
 
     /** Opens a client on an event loop of its own. Nodes are dialled when they are first needed. Blocks briefly. */
     public Future<ClusterClient> open() {
-        return setup().open();
+        return TcpClient.open(setup(), Vertx.vertx(Loop.dedicated()), true);
     }
 
     /** Opens a client on the caller's event loop, or on one of {@code vertx} if the caller has none. */
     public Future<ClusterClient> open(Vertx vertx) {
-        return setup().open(vertx);
+        return TcpClient.open(setup(), vertx, false);
     }
 
-    private ClientSetup setup() {
-        return new ClientSetup(protocol, cluster, application, addresses, tls, timeout, retryAfter);
+    private TcpClient.Setup setup() {
+        if (addresses.isEmpty()) {
+            throw new IllegalArgumentException("a client needs the address of at least one node");
+        }
+        String named = application;
+        return new TcpClient.Setup(
+                Map.copyOf(addresses),
+                node -> Hello.ofClient(cluster, protocol, named, Nodes.NONE, node),
+                tls,
+                timeout,
+                retryAfter);
     }
 }

@@ -7,6 +7,7 @@ import io.quorumlab.api.Nodes;
 import io.quorumlab.api.Outcome;
 import io.quorumlab.api.ReadMode;
 import io.quorumlab.api.ReplicatedLog;
+import io.quorumlab.internal.vertx.CallerContext;
 import io.quorumlab.spi.Protocol;
 import io.vertx.core.Future;
 import java.util.ArrayList;
@@ -54,19 +55,29 @@ public interface ClusterMember {
     ReplicatedLog log();
 
     /** As {@link ReplicatedLog#submit}. */
-    Future<Outcome> submit(Bytes command);
+    default Future<Outcome> submit(Bytes command) {
+        return CallerContext.future(log().submit(command));
+    }
 
     /** As {@link ReplicatedLog#read}. */
-    Future<Outcome> read(Bytes query, ReadMode mode);
+    default Future<Outcome> read(Bytes query, ReadMode mode) {
+        return CallerContext.future(log().read(query, mode));
+    }
 
     /** As {@link ReplicatedLog#changeMembership}. */
-    Future<Outcome> changeMembership(MembershipChange change);
+    default Future<Outcome> changeMembership(MembershipChange change) {
+        return CallerContext.future(log().changeMembership(change));
+    }
 
     /** As {@link ReplicatedLog#transferLeadership}. */
-    Future<Outcome> transferLeadership(int node);
+    default Future<Outcome> transferLeadership(int node) {
+        return CallerContext.future(log().transferLeadership(node));
+    }
 
     /** Fails once the node has stopped. */
-    Future<NodeStatus> status();
+    default Future<NodeStatus> status() {
+        return CallerContext.future(log().status());
+    }
 
     /** Says where another node listens now. A node with a higher id than this one says so itself when it connects. */
     void setAddress(int node, String host, int port);

@@ -1,9 +1,12 @@
 package io.quorumlab.vertx;
 
 import io.quorumlab.api.Nodes;
+import io.quorumlab.api.ReplicatedLog;
 import io.quorumlab.internal.node.Node;
 import io.quorumlab.internal.node.NodeServer;
+import io.quorumlab.internal.vertx.CallerContext;
 import io.quorumlab.internal.vertx.host.NodeVerticle;
+import io.quorumlab.internal.vertx.net.Arguments;
 import io.quorumlab.internal.vertx.net.PemFiles;
 import io.quorumlab.internal.vertx.net.TcpClientLinks;
 import io.quorumlab.internal.vertx.net.Transport;
@@ -43,7 +46,7 @@ final class MemberVerticle extends NodeVerticle {
         ownsVertx = owned;
         CompletableFuture<ClusterMember> started = new CompletableFuture<>();
         host.deployVerticle(this)
-                .onSuccess(id -> started.complete(new EmbeddedMember(log, setup.addresses(), this::shutDown, stopped)))
+                .onSuccess(id -> started.complete(new Member()))
                 .onFailure(cause -> (owned ? host.close() : Future.succeededFuture())
                         .onComplete(closed -> started.completeExceptionally(cause)));
         return started;
@@ -123,6 +126,30 @@ final class MemberVerticle extends NodeVerticle {
             stopped.complete(null);
         } else {
             stopped.completeExceptionally(cause);
+        }
+    }
+
+    /** What the application holds. */
+    private final class Member implements ClusterMember {
+        @Override
+        public ReplicatedLog log() {
+            return log;
+        }
+
+        @Override
+        public void setAddress(int node, String host, int port) {
+            setup.addresses().put(Arguments.checkId(node), Arguments.address(host, port));
+        }
+
+        @Override
+        public Future<Void> stopped() {
+            return CallerContext.future(stopped);
+        }
+
+        @Override
+        public Future<Void> close() {
+            shutDown();
+            return stopped();
         }
     }
 }

@@ -10,11 +10,11 @@ import io.quorumlab.internal.vertx.net.Handshake;
 import io.quorumlab.internal.vertx.net.TcpClientLinks;
 import io.quorumlab.spi.Decoder;
 import io.vertx.core.Promise;
-import io.vertx.core.net.NetClient;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Asks nodes about themselves, on connections of its own so that no answer queues behind a client's load. */
 final class StatusCalls implements ClientLinks.Inbox {
@@ -26,10 +26,10 @@ final class StatusCalls implements ClientLinks.Inbox {
 
     private record Call(long id, int node, Promise<NodeStatus> status) {}
 
-    StatusCalls(Loop loop, NetClient sockets, ClientSetup setup) {
+    StatusCalls(Loop loop, Function<ClientLinks.Inbox, TcpClientLinks> connect, long timeoutNanos) {
         this.loop = loop;
-        this.timeoutNanos = Math.min(setup.timeout().toNanos(), Handshake.TIMEOUT_NANOS);
-        this.links = new TcpClientLinks(loop, sockets, setup.addressBook(), setup::hello, this);
+        this.timeoutNanos = Math.min(timeoutNanos, Handshake.TIMEOUT_NANOS);
+        this.links = connect.apply(this);
     }
 
     void ask(int node, Promise<NodeStatus> status) {

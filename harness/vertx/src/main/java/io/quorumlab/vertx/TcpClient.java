@@ -3,13 +3,18 @@ package io.quorumlab.vertx;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.MembershipChange;
 import io.quorumlab.api.NodeStatus;
+import io.quorumlab.api.Nodes;
 import io.quorumlab.api.Outcome;
 import io.quorumlab.api.ReadMode;
 import io.quorumlab.api.Scheduler;
 import io.quorumlab.internal.client.Client;
+import io.quorumlab.internal.client.ClientLinks;
 import io.quorumlab.internal.vertx.CallerContext;
 import io.quorumlab.internal.vertx.Loop;
+import io.quorumlab.internal.vertx.net.AddressBook;
 import io.quorumlab.internal.vertx.net.Arguments;
+import io.quorumlab.internal.vertx.net.Hello;
+import io.quorumlab.internal.vertx.net.PemFiles;
 import io.quorumlab.internal.vertx.net.TcpClientLinks;
 import io.quorumlab.internal.vertx.net.Transport;
 import io.quorumlab.spi.Rng;
@@ -18,10 +23,17 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.internal.ContextInternal;
+import io.vertx.core.internal.VertxInternal;
 import io.vertx.core.net.NetClient;
+import io.vertx.core.net.SocketAddress;
+import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link Client} on an event loop, which any thread may call. */
 final class TcpClient implements ClusterClient {
@@ -44,21 +56,52 @@ final class TcpClient implements ClusterClient {
     private final Outstanding outstanding = new Outstanding();
     private boolean closed;
 
-    TcpClient(ContextInternal context, ClientSetup setup, Transport transport, boolean ownsVertx) {
+    record Setup(
+            Map<Integer, SocketAddress> addresses,
+            IntFunction<Hello> hello,
+            @Nullable PemFiles tls,
+            Duration timeout,
+            Duration retryAfter) {}
+
+    private TcpClient(ContextInternal context, Setup setup, Transport transport, boolean ownsVertx) {
         this.context = context;
         this.loop = new Loop(context);
         this.timeoutNanos = setup.timeout().toNanos();
         this.ownsVertx = ownsVertx;
         this.sockets = context.owner().createNetClient(transport.secure(TcpClientLinks.options()));
-        this.statuses = new StatusCalls(loop, sockets, setup);
+        AddressBook addresses = new AddressBook();
+        setup.addresses().forEach(addresses::put);
+        Function<ClientLinks.Inbox, TcpClientLinks> connect =
+                inbox -> new TcpClientLinks(loop, sockets, addresses, setup.hello(), inbox);
+        this.statuses = new StatusCalls(loop, connect, timeoutNanos);
         TcpClientLinks[] made = new TcpClientLinks[1];
         this.client = new Client(
                 new UntilClosed(),
-                inbox -> made[0] = new TcpClientLinks(loop, sockets, setup.addressBook(), setup::hello, inbox),
-                setup.nodes(),
+                inbox -> made[0] = connect.apply(inbox),
+                setup.addresses().keySet().stream().mapToLong(Nodes::of).sum(),
                 setup.retryAfter().toNanos(),
                 new Rng(ThreadLocalRandom.current().nextLong()));
         this.links = made[0];
+    }
+
+    /** If {@code ownsVertx}, that is closed with the client, or as soon as the client fails to open. */
+    static Future<ClusterClient> open(Setup setup, Vertx vertx, boolean ownsVertx) {
+        Context caller = vertx.getOrCreateContext();
+        ContextInternal context = caller.isEventLoopContext()
+                ? (ContextInternal) caller
+                : ((VertxInternal) vertx).createEventLoopContext();
+        PemFiles tls = setup.tls();
+        Future<Transport> loaded = tls == null
+                ? Future.succeededFuture(Transport.PLAIN)
+                : context.executeBlocking(() -> Transport.load(vertx, tls));
+        return CallerContext.future(
+                loaded.<ClusterClient>map(transport -> new TcpClient(context, setup, transport, ownsVertx))
+                        .onFailure(cause -> {
+                            if (ownsVertx) {
+                                vertx.close();
+                            }
+                        })
+                        .toCompletionStage());
     }
 
     @Override

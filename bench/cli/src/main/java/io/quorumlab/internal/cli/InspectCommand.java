@@ -8,7 +8,7 @@ import io.quorumlab.internal.storage.Inspection;
 import io.quorumlab.internal.storage.Lineage;
 import io.quorumlab.internal.storage.StorageException;
 import io.quorumlab.internal.storage.WitnessFile;
-import io.quorumlab.internal.vertx.host.DataFolders;
+import io.quorumlab.internal.vertx.host.FileFolder;
 import io.quorumlab.spi.Decoder;
 import io.quorumlab.spi.Entry;
 import java.io.IOException;
@@ -48,7 +48,7 @@ final class InspectCommand implements Callable<Integer> {
             throw Place.of(folder).mistake("this is a file", "Name the folder that holds it.");
         }
         try {
-            Inspection found = DataFolders.inspect(folder)
+            Inspection found = FileFolder.inspect(folder)
                     .orElseThrow(() -> Place.of(folder)
                             .mistake("no node's log is here", "Name one node's folder, such as DIR/n1."));
             print(asJson(found), asText(found));

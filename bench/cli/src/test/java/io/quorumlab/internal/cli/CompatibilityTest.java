@@ -1,6 +1,5 @@
 package io.quorumlab.internal.cli;
 
-import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -18,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -75,7 +75,8 @@ class CompatibilityTest {
     @Test
     void thePageHasTheOnlyTableOfExitCodes() throws IOException {
         assertThat(files("docs", ".md"))
-                .filteredOnAssertions(page -> assertThat(page).content().containsPattern("(?im)^\\| (exit|exit code|code) \\|"))
+                .filteredOnAssertions(
+                        page -> assertThat(page).content().containsPattern("(?im)^\\| (exit|exit code|code) \\|"))
                 .containsExactly(ROOT.resolve("docs/compatibility.md"));
     }
 
@@ -151,8 +152,8 @@ class CompatibilityTest {
     /** Adds a public type, and all those that a reader comes to by following its signatures. */
     private static void reach(JavaClass type, Set<JavaClass> reached) {
         if (type.getPackageName().startsWith("io.quorumlab") && isPromised(type) && reached.add(type)) {
-            Stream<JavaClass> nested = CODE.stream()
-                    .filter(inner -> inner.getEnclosingClass().equals(Optional.of(type)));
+            Stream<JavaClass> nested =
+                    CODE.stream().filter(inner -> inner.getEnclosingClass().equals(Optional.of(type)));
             Stream.concat(mentionedBy(type), nested).forEach(next -> reach(next, reached));
         }
     }

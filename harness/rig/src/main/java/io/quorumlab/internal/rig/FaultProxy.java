@@ -121,7 +121,9 @@ final class FaultProxy {
     /** Delivers a frame outside the order of any connection, on whichever joins the two nodes now. */
     void deliverStray(int from, int to, Bytes frame) {
         if (!isCut(from, to)) {
-            between(from, to).stream().filter(ProxyConnection::isIntact).forEach(connection -> connection.inject(from, frame));
+            between(from, to).stream()
+                    .filter(ProxyConnection::isIntact)
+                    .forEach(connection -> connection.inject(from, frame));
         }
     }
 
@@ -167,6 +169,8 @@ final class FaultProxy {
     }
 
     private List<ProxyConnection> between(int a, int b) {
-        return connections.stream().filter(connection -> connection.joinsPeers(a, b)).toList();
+        return connections.stream()
+                .filter(connection -> connection.joinsPeers(a, b))
+                .toList();
     }
 }

@@ -2,6 +2,7 @@ package io.quorumlab.internal.vertx.host;
 
 import io.quorumlab.api.Bytes;
 import io.quorumlab.internal.host.Folder;
+import io.quorumlab.internal.storage.Inspection;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -41,9 +43,11 @@ public final class FileFolder implements Folder, Closeable {
         return claim(folder, Set.of(StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE));
     }
 
-    /** Keeps nodes out of a folder, in which nothing can then be created or written. */
-    static FileFolder lockForReading(Path folder) throws IOException {
-        return claim(folder, Set.of(StandardOpenOption.READ));
+    /** As {@link Inspection#of}. A folder in use is refused, since its files would change while they are read. */
+    public static Optional<Inspection> inspect(Path folder) throws IOException {
+        try (FileFolder readOnly = claim(folder, Set.of(StandardOpenOption.READ))) {
+            return Inspection.of(readOnly);
+        }
     }
 
     private static FileFolder claim(Path folder, Set<StandardOpenOption> access) throws IOException {

@@ -84,7 +84,7 @@ final class PeerLink implements Connection.Listener, Handshake.Result {
         hasHeard = true;
         report(Level.INFO, "is connected");
         opened.listen(Connection.MAX_FRAME_BYTES, this);
-        links.inputs().onPeerUp(peer);
+        links.turns().onPeerUp(peer);
     }
 
     @Override
@@ -92,7 +92,7 @@ final class PeerLink implements Connection.Listener, Handshake.Result {
         hasHeard = true;
         cancelDial();
         if (!frame.isEmpty()) {
-            links.inputs().onFrame(peer, frame);
+            links.turns().onFrame(peer, frame);
         }
     }
 
@@ -100,7 +100,7 @@ final class PeerLink implements Connection.Listener, Handshake.Result {
     public void onPartialFrame(int bytes) {
         hasHeard = true;
         cancelDial();
-        links.inputs().onPartialFrame(peer);
+        links.turns().onPartialFrame(peer);
     }
 
     @Override
@@ -136,7 +136,7 @@ final class PeerLink implements Connection.Listener, Handshake.Result {
     private void down(String reason) {
         connection = null;
         report(Level.INFO, "is disconnected: " + reason);
-        links.inputs().onPeerDown(peer);
+        links.turns().onPeerDown(peer);
     }
 
     private void cancelDial() {

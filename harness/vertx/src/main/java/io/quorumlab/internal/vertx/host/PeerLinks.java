@@ -26,22 +26,11 @@ final class PeerLinks {
     private final NodeConfig config;
     private final AddressBook addresses;
     private final IntFunction<Hello> hello;
-    private final Inputs inputs;
+    private final Turns turns;
     private final NetClient sockets;
     private final PeerLink[] links = new PeerLink[Nodes.SLOTS];
     private long unflushed;
     private boolean closed;
-
-    /** What the links tell their node. */
-    interface Inputs {
-        void onPeerUp(int peer);
-
-        void onPeerDown(int peer);
-
-        void onFrame(int peer, Bytes frame);
-
-        void onPartialFrame(int peer);
-    }
 
     PeerLinks(
             Vertx vertx,
@@ -50,12 +39,12 @@ final class PeerLinks {
             NodeConfig config,
             AddressBook addresses,
             IntFunction<Hello> hello,
-            Inputs inputs) {
+            Turns turns) {
         this.loop = loop;
         this.config = config;
         this.addresses = addresses;
         this.hello = hello;
-        this.inputs = inputs;
+        this.turns = turns;
         // Left alone, the kernel would wait a second and more before it repeated a lost SYN.
         int connectMillis = (int) Math.max(MIN_CONNECT_MILLIS, electionNanos() / 2_000_000);
         this.sockets = vertx.createNetClient(
@@ -105,8 +94,8 @@ final class PeerLinks {
         return config.self();
     }
 
-    Inputs inputs() {
-        return inputs;
+    Turns turns() {
+        return turns;
     }
 
     /** Starts a dial, unless it is not this node's to make. */

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Feeds a {@link NodeServer} on its event loop. Inputs are handed over as they are read, and the turn ends once the loop has
  * been through every socket and completion that was ready. So the busier the node, the larger its batches.
  */
-public final class Turns implements PeerLinks.Inputs {
+public final class Turns {
     private static final long NEVER = Long.MAX_VALUE;
 
     /** Looking at the clock for every request would slow the commit path. */
@@ -86,18 +86,15 @@ public final class Turns implements PeerLinks.Inputs {
         }
     }
 
-    @Override
-    public void onPeerUp(int peer) {
+    void onPeerUp(int peer) {
         input(() -> server().onPeerUp(peer));
     }
 
-    @Override
-    public void onPeerDown(int peer) {
+    void onPeerDown(int peer) {
         input(() -> server().onPeerDown(peer));
     }
 
-    @Override
-    public void onFrame(int peer, Bytes frame) {
+    void onFrame(int peer, Bytes frame) {
         if (halted) {
             return;
         }
@@ -111,8 +108,7 @@ public final class Turns implements PeerLinks.Inputs {
         }
     }
 
-    @Override
-    public void onPartialFrame(int peer) {
+    void onPartialFrame(int peer) {
         input(() -> server().onPartialFrame(peer));
     }
 
