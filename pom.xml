@@ -145,6 +145,11 @@
         <version>0.10.2</version>
       </dependency>
       <dependency>
+        <groupId>com.j2html</groupId>
+        <artifactId>j2html</artifactId>
+        <version>1.6.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.webjars.npm</groupId>
         <artifactId>echarts</artifactId>
         <version>5.3.1</version>

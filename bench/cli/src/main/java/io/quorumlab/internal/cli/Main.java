@@ -1,5 +1,22 @@
 package io.quorumlab.internal.cli;
 
+import io.quorumlab.internal.cli.cluster.ClusterCommand;
+import io.quorumlab.internal.cli.cluster.InspectCommand;
+import io.quorumlab.internal.cli.cluster.KvCommands;
+import io.quorumlab.internal.cli.cluster.NodeCommand;
+import io.quorumlab.internal.cli.experiment.CompareCommand;
+import io.quorumlab.internal.cli.experiment.DiffCommand;
+import io.quorumlab.internal.cli.experiment.ExperimentsCommand;
+import io.quorumlab.internal.cli.experiment.ProtocolsCommand;
+import io.quorumlab.internal.cli.experiment.ReportCommand;
+import io.quorumlab.internal.cli.experiment.ReproduceCommand;
+import io.quorumlab.internal.cli.experiment.RunCommand;
+import io.quorumlab.internal.cli.experiment.WorkerCommand;
+import io.quorumlab.internal.cli.safety.CheckCommand;
+import io.quorumlab.internal.cli.safety.HuntCommand;
+import io.quorumlab.internal.cli.safety.ReplayCommand;
+import io.quorumlab.internal.cli.support.Errors;
+import io.quorumlab.internal.cli.support.Version;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import picocli.CommandLine;

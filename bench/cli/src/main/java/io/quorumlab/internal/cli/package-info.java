@@ -1,7 +1,4 @@
-/**
- * The command line. A command is a {@code Callable<Integer>} that is listed in {@link Main}, prints through its
- * {@code CommandSpec}'s writers, returns an {@link Exit} code, and leaves bad input to {@link Errors} by throwing it.
- */
+/** The entry point of the command line. The packages below hold the commands, by subject. */
 @NullMarked
 package io.quorumlab.internal.cli;
 

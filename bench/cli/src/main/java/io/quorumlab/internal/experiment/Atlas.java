@@ -82,7 +82,7 @@ final class Atlas {
                         .with("graphs", section.find("graphs").orElse(Scalar.of("all"))));
     }
 
-    /** A trial of an atlas on the same graph, with the nodes' numbers dealt anew, since some elections favour one. */
+    /** A trial of an atlas on the same graph, with the node ids shuffled, since some elections favour an id. */
     static TrialSpec renumbered(TrialSpec spec, Rng random) {
         List<Integer> numbers = new ArrayList<>();
         Nodes.forEach(spec.founding().voters(), node -> numbers.add(random.below(numbers.size() + 1), node));

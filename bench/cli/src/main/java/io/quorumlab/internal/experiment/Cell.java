@@ -14,7 +14,7 @@ import java.util.List;
  * The trials of one protocol at one point of a sweep, which become one row of the results.
  *
  * @param seed the experiment's
- * @param isRenumbered whether each trial deals the nodes' numbers anew, as those of an atlas do
+ * @param isRenumbered whether each trial shuffles the node ids, as those of an atlas do
  */
 public record Cell(
         RowKey key,

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** Names all that decides a cell's trials, the code included, so that only the very same trials are resumed. */
+/** Hashes all that decides a cell's trials, the code included, so that a run resumes only identical trials. */
 final class CellFingerprints {
     private final Map<Class<?>, String> builds = new HashMap<>();
     private final boolean withHistories;

@@ -62,36 +62,36 @@ final class CellRun implements Closeable {
 
     /** The task that records a trial from the journal, or null if it has yet to run. Ask once a trial, in order. */
     @Nullable
-    Callable<OrderedTasks.Sequel> recall(int trial) throws IOException {
+    Callable<OrderedTasks.Completion> recall(int trial) throws IOException {
         TrialSummary kept = journal.recall(trial);
         return kept == null ? null : () -> () -> record(kept, true);
     }
 
     /** Runs a trial, on any thread. */
-    OrderedTasks.Sequel run(int trial) throws IOException {
+    OrderedTasks.Completion run(int trial) throws IOException {
         TrialPlan plan = cell.plan(trial);
         TrialResult result = cell.runtime().run(plan);
         History history = result.history();
         if (keepsHistories && history != null) {
             workspace.saveHistory(fingerprint, trial, history);
         }
-        TrialSummary digest = TrialSummary.of(trial, plan.seed(), result);
-        String json = digest.toJson();
+        TrialSummary summary = TrialSummary.of(trial, plan.seed(), result);
+        String json = summary.toJson();
         return () -> {
             journal.keep(trial, json);
-            record(digest, false);
+            record(summary, false);
         };
     }
 
     /** Has a worker run a trial. {@code credit} is told which one it was, as the trial is recorded. */
-    Future<OrderedTasks.Sequel> runOn(Workers workers, int trial, Consumer<String> credit) {
+    Future<OrderedTasks.Completion> runOn(Workers workers, int trial, Consumer<String> credit) {
         return workers.start(cell, trial, keepsHistories).thenApply(finished -> () -> {
             String history = finished.history();
             if (history != null) {
                 workspace.saveHistory(fingerprint, trial, history);
             }
             journal.keep(trial, finished.json());
-            record(finished.digest(), false);
+            record(finished.summary(), false);
             credit.accept(finished.worker());
         });
     }
@@ -100,7 +100,7 @@ final class CellRun implements Closeable {
      * Gives the JIT compiler this protocol's work, under load and without delays, so that the protocol that happens to
      * run first isn't the one that pays. It is checked as any trial is, but not measured.
      */
-    OrderedTasks.Sequel warmUp() {
+    OrderedTasks.Completion warmUp() {
         TrialSpec spec = cell.spec().toBuilder()
                 .leader(1)
                 .until(TrialSpec.Until.DURATION)
@@ -135,13 +135,13 @@ final class CellRun implements Closeable {
         journal.close();
     }
 
-    private void record(TrialSummary digest, boolean resumed) throws IOException {
-        tally.add(digest);
-        Violation violation = digest.violation();
+    private void record(TrialSummary summary, boolean resumed) throws IOException {
+        tally.add(summary);
+        Violation violation = summary.violation();
         if (violation != null && brokenRules.add(violation.rule())) {
-            save(cell.plan(digest.trial()), "trial-" + digest.trial(), violation);
+            save(cell.plan(summary.trial()), "trial-" + summary.trial(), violation);
         }
-        if (digest.trial() == cell.trials() - 1) {
+        if (summary.trial() == cell.trials() - 1) {
             journal.close();
         }
         listener.onTrial(cell, resumed);

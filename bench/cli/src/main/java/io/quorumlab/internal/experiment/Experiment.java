@@ -14,7 +14,7 @@ public record Experiment(Results.Experiment summary, List<Cell> cells, List<Stri
         return cells.stream().mapToLong(Cell::trials).sum();
     }
 
-    static List<String> names(List<Experiment> experiments) {
+    public static List<String> names(List<Experiment> experiments) {
         return experiments.stream()
                 .map(experiment -> experiment.summary().name())
                 .toList();

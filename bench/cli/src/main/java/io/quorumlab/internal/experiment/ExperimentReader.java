@@ -93,23 +93,23 @@ public final class ExperimentReader {
         Optional<RunningCluster> cluster = RunningCluster.named(document, catalog);
         UnaryOperator<Mapping> complete =
                 given -> cluster.map(running -> running.complete(given)).orElse(given);
-        List<ProtocolVariant> entrants = ProtocolVariant.readAll(complete.apply(document), catalog);
+        List<ProtocolVariant> variants = ProtocolVariant.readAll(complete.apply(document), catalog);
         List<Cell> cells = new ArrayList<>();
         Map<ProtocolVariant, MissingCapabilityException> leftOut = new LinkedHashMap<>();
         Set<String> omissions = new LinkedHashSet<>();
         Atlas atlas = document.has(Atlas.KEY) ? new Atlas(document) : null;
         for (Point point : atlas == null ? Sweep.points(document) : atlas.points()) {
             Mapping atPoint = runtimes.withMeasuredSync(complete.apply(Setting.applyAll(point.settings(), document)));
-            for (ProtocolVariant entrant : entrants) {
+            for (ProtocolVariant variant : variants) {
                 try {
-                    Cell cell = cell(name, entrant, point, entrant.applyTo(atPoint), cluster);
+                    Cell cell = cell(name, variant, point, variant.applyTo(atPoint), cluster);
                     cells.add(cell);
                     notes.addAll(notes(cell, atPoint));
                 } catch (MissingCapabilityException lack) {
-                    if (!entrant.optional()) {
+                    if (!variant.optional()) {
                         throw lack;
                     }
-                    leftOut.putIfAbsent(entrant, lack);
+                    leftOut.putIfAbsent(variant, lack);
                     String omission = lack.problem() + ", and is left out where that is needed";
                     notes.add(lack.place() + ": " + omission);
                     omissions.add(" The protocol " + omission + ".");
@@ -128,7 +128,7 @@ public final class ExperimentReader {
                     .ifPresent(sync -> notes.add(sync.place() + ": only the simulator uses this; syncs are real here"));
         }
         KnownMetrics.check(Cell.addedMetrics(cells), source.document().place());
-        Mapping filled = withDefaults(name, document, entrants, leftOut.keySet(), cells);
+        Mapping filled = withDefaults(name, document, variants, leftOut.keySet(), cells);
         Results.Experiment summary = Results.Experiment.of(
                 name,
                 document.get("title", Value::text, name),
@@ -153,8 +153,8 @@ public final class ExperimentReader {
     }
 
     private Cell cell(
-            String name, ProtocolVariant entrant, Point point, Mapping document, Optional<RunningCluster> cluster) {
-        TrialSpec spec = specs.read(document, entrant.protocol());
+            String name, ProtocolVariant variant, Point point, Mapping document, Optional<RunningCluster> cluster) {
+        TrialSpec spec = specs.read(document, variant.protocol());
         if (spec.until() == TrialSpec.Until.FIRST_LEADER && spec.leader() != Nodes.NONE) {
             throw document.require("until")
                     .mistake("with 'leader', the clock starts after the first election", "Remove 'leader'.");
@@ -169,8 +169,8 @@ public final class ExperimentReader {
                             "Use runtime: sim.");
         }
         return new Cell(
-                RowKey.of(name, entrant.protocol().name(), entrant.label(), runtime.name(), point.swept()),
-                entrant.protocol(),
+                RowKey.of(name, variant.protocol().name(), variant.label(), runtime.name(), point.swept()),
+                variant.protocol(),
                 application,
                 spec,
                 runtime,
@@ -215,13 +215,13 @@ public final class ExperimentReader {
     private static Mapping withDefaults(
             String name,
             Mapping document,
-            List<ProtocolVariant> entrants,
+            List<ProtocolVariant> variants,
             Set<ProtocolVariant> leftOut,
             List<Cell> cells) {
         Cell first = cells.get(0);
         Mapping options = Mapping.EMPTY;
-        for (ProtocolVariant entrant : entrants) {
-            Protocol<?> protocol = entrant.protocol();
+        for (ProtocolVariant variant : variants) {
+            Protocol<?> protocol = variant.protocol();
             Mapping given = document.section("options").section(protocol.name());
             options = options.with(protocol.name(), OptionFormat.withDefaults(given, protocol));
         }
@@ -229,8 +229,8 @@ public final class ExperimentReader {
                 .with("name", name)
                 .with(
                         "protocols",
-                        Sequence.of(entrants.stream()
-                                .map(entrant -> entrant.write(leftOut.contains(entrant)))
+                        Sequence.of(variants.stream()
+                                .map(variant -> variant.write(leftOut.contains(variant)))
                                 .toList()))
                 .with("runtime", first.runtime().name())
                 .with("trials", first.trials())

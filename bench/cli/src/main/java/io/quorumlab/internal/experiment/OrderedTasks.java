@@ -24,7 +24,7 @@ final class OrderedTasks implements AutoCloseable {
     private static final long STOP_CHECK_MILLIS = 100;
 
     private final ExecutorService pool;
-    private final ArrayDeque<Future<Sequel>> waiting = new ArrayDeque<>();
+    private final ArrayDeque<Future<Completion>> waiting = new ArrayDeque<>();
     private final int threads;
     private final int cleanUpSeconds;
     private final BooleanSupplier stopped;
@@ -41,18 +41,18 @@ final class OrderedTasks implements AutoCloseable {
         });
     }
 
-    /** What a task leaves to be done in order. */
-    interface Sequel {
+    /** The part of a task that runs on the caller's thread, in the order of submission. */
+    interface Completion {
         void run() throws IOException;
     }
 
-    void submit(Callable<Sequel> task) throws IOException {
+    void submit(Callable<Completion> task) throws IOException {
         makeRoom(threads);
         waiting.add(pool.submit(task));
     }
 
-    /** Takes its turn for a task that is running elsewhere, on one of that many threads. */
-    void follow(Future<Sequel> task, int threadsThere) throws IOException {
+    /** Queues the result of a task that runs in another process. {@code threadsThere} sizes the queue. */
+    void follow(Future<Completion> task, int threadsThere) throws IOException {
         makeRoom(threadsThere);
         waiting.add(task);
     }
@@ -81,15 +81,15 @@ final class OrderedTasks implements AutoCloseable {
     }
 
     private void takeOldest() throws IOException {
-        Future<Sequel> oldest = waiting.remove();
-        Sequel sequel = null;
-        while (sequel == null) {
-            sequel = await(oldest);
+        Future<Completion> oldest = waiting.remove();
+        Completion completion = null;
+        while (completion == null) {
+            completion = await(oldest);
         }
-        sequel.run();
+        completion.run();
     }
 
-    private @Nullable Sequel await(Future<Sequel> task) throws IOException {
+    private @Nullable Completion await(Future<Completion> task) throws IOException {
         if (stopped.getAsBoolean()) {
             throw new CancellationException();
         }

@@ -26,25 +26,25 @@ record ProtocolVariant(Protocol<?> protocol, @Nullable String label, Mapping opt
 
     static List<ProtocolVariant> readAll(Mapping document, Catalog catalog) {
         Value list = document.find("protocols").orElse(new Scalar(ALL, document.place()));
-        List<ProtocolVariant> entrants = new ArrayList<>();
+        List<ProtocolVariant> variants = new ArrayList<>();
         for (Value item : items(list)) {
-            for (ProtocolVariant entrant : read(item, catalog)) {
-                if (entrants.stream().anyMatch(entrant::hasSameRowAs)) {
+            for (ProtocolVariant variant : read(item, catalog)) {
+                if (variants.stream().anyMatch(variant::hasSameRowAs)) {
                     throw item.mistake(
-                            entrant.protocol.name() + " is listed twice",
-                            "Remove one, or tell them apart: {protocol: " + entrant.protocol.name()
+                            variant.protocol.name() + " is listed twice",
+                            "Remove one, or tell them apart: {protocol: " + variant.protocol.name()
                                     + ", label: again}.");
                 }
-                if (entrants.size() == MAX) {
+                if (variants.size() == MAX) {
                     throw item.mistake("more than the limit of " + MAX + " protocols and variants", "Use a sweep.");
                 }
-                entrants.add(entrant);
+                variants.add(variant);
             }
         }
-        if (entrants.isEmpty()) {
+        if (variants.isEmpty()) {
             throw list.mistake("no protocol is left to run", "Name one, or leave the key out to run them all.");
         }
-        return entrants;
+        return variants;
     }
 
     Mapping applyTo(Mapping document) {

@@ -29,10 +29,6 @@ public final class Runner {
     private final Map<String, Long> trialsByWorker = new HashMap<>();
     private volatile boolean stopped;
 
-    public Runner(Setup setup, Listener listener) {
-        this(setup, listener, null);
-    }
-
     /** With {@code workers}, they run the simulated trials in place of this process. */
     public Runner(Setup setup, Listener listener, @Nullable Workers workers) {
         this.workers = workers;
@@ -121,7 +117,7 @@ public final class Runner {
             for (CellRun run : runs) {
                 for (int next = 0; next < run.cell().trials(); next++) {
                     int trial = next;
-                    Callable<OrderedTasks.Sequel> recalled = run.recall(trial);
+                    Callable<OrderedTasks.Completion> recalled = run.recall(trial);
                     if (recalled != null) {
                         pipeline.submit(recalled);
                     } else if (workers != null) {
@@ -147,7 +143,7 @@ public final class Runner {
                 int trial = round;
                 List<CellRun> due = new ArrayList<>();
                 for (CellRun run : shuffled(runs, trial)) {
-                    Callable<OrderedTasks.Sequel> recalled = run.recall(trial);
+                    Callable<OrderedTasks.Completion> recalled = run.recall(trial);
                     if (recalled != null) {
                         pipeline.submit(recalled);
                     } else {

@@ -37,14 +37,14 @@ final class TrialJournal implements Closeable {
         if (exhausted) {
             return null;
         }
-        TrialSummary digest = readNext();
-        if (digest == null) {
+        TrialSummary summary = readNext();
+        if (summary == null) {
             closeReader();
             open(file(trial));
-            digest = readNext();
+            summary = readNext();
         }
-        exhausted = digest == null || digest.trial() != trial;
-        return exhausted ? null : digest;
+        exhausted = summary == null || summary.trial() != trial;
+        return exhausted ? null : summary;
     }
 
     /** Keeps the next trial that was not recalled, given as {@link TrialSummary#toJson}. */

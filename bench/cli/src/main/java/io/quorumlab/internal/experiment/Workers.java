@@ -15,12 +15,12 @@ public interface Workers {
     /**
      * A trial that one of them ran.
      *
-     * @param json the digest as {@link TrialSummary#toJson} gives it
+     * @param json the summary as {@link TrialSummary#toJson} gives it
      * @param history as EDN, if it was asked for and the trial has one
      */
     record Finished(
             String worker,
-            TrialSummary digest,
+            TrialSummary summary,
             String json,
             @Nullable String history) {}
 }

@@ -4,10 +4,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.quorumlab.internal.config.Place;
 import io.quorumlab.internal.linearizability.History;
 import io.quorumlab.internal.linearizability.HistoryFile;
-import io.quorumlab.internal.report.OutputFiles;
-import io.quorumlab.internal.report.Reports;
-import io.quorumlab.internal.report.ResultsFolder;
+import io.quorumlab.internal.output.OutputFiles;
 import io.quorumlab.internal.stats.Results;
+import io.quorumlab.internal.stats.ResultsFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Writer;
@@ -25,11 +24,10 @@ import java.util.List;
  * The output folder during a run. Everything is written below {@code .unfinished} and moved into place once the last
  * trial has ended, so earlier results outlive a run that doesn't get there.
  */
-final class Workspace implements Closeable {
-    static final String UNFINISHED = ".unfinished";
-    static final String HISTORIES = "histories";
+public final class Workspace implements Closeable {
+    public static final String UNFINISHED = ".unfinished";
+    public static final String HISTORIES = "histories";
 
-    private static final String TRIALS = ResultsFolder.TRIALS;
     private static final String EXPERIMENTS = "experiments.json";
 
     /** Journals and histories, each named for a fingerprint and a trial. */
@@ -62,7 +60,7 @@ final class Workspace implements Closeable {
     }
 
     /** The experiments of which an interrupted run has left trials in a folder. */
-    static List<String> interruptedIn(Path folder) throws IOException {
+    public static List<String> interruptedIn(Path folder) throws IOException {
         Path unfinished = folder.resolve(UNFINISHED);
         Path list = unfinished.resolve(EXPERIMENTS);
         if (!Files.isRegularFile(list) || Files.size(list) == 0) {
@@ -84,7 +82,7 @@ final class Workspace implements Closeable {
     }
 
     Writer trials() throws IOException {
-        return Files.newBufferedWriter(unfinished.resolve(TRIALS));
+        return Files.newBufferedWriter(unfinished.resolve(OutputFiles.TRIALS));
     }
 
     /** May be called on any thread. */
@@ -114,8 +112,8 @@ final class Workspace implements Closeable {
 
     /** Replaces the folder's results. The writer of {@link #trials} must have been closed. */
     void publish(Results results) throws IOException {
-        Reports.write(results, folder);
-        move(unfinished.resolve(TRIALS), folder.resolve(TRIALS));
+        ResultsFile.write(results, folder);
+        move(unfinished.resolve(OutputFiles.TRIALS), folder.resolve(OutputFiles.TRIALS));
         delete(KEPT_TRIALS);
         delete("{" + EXPERIMENTS + "," + LOCK + "}");
         try {

@@ -4,119 +4,114 @@ import io.quorumlab.internal.connectivity.AvailabilityClass;
 import io.quorumlab.internal.connectivity.LinkGraph;
 import io.quorumlab.internal.connectivity.LinkGraph.Majority;
 import io.quorumlab.internal.report.Table.Cell;
-import io.quorumlab.internal.report.Table.Column;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
-/** A study whose points are link graphs, read as the conduct of each contender on each. */
-final class AtlasStudy {
+/** A study whose points are link graphs, with the availability class of each trial on each graph. */
+public final class AtlasStudy {
     private final Study study;
-    private final List<VariantStyle> contenders;
+    private final List<VariantStyle> variants;
     private final Map<LinkGraph, Map<VariantStyle, List<AvailabilityClass>>> trials = new LinkedHashMap<>();
 
     private AtlasStudy(Study study) {
         this.study = study;
-        contenders = study.entrants().stream()
-                .map(Study.Entrant::contender)
+        variants = study.namedRows().stream()
+                .map(Study.NamedRow::variant)
                 .distinct()
                 .sorted(Comparator.comparingInt(VariantStyle::protocolIndex)
                         .thenComparingInt(VariantStyle::variantIndex))
                 .toList();
         int nodes = study.experiment().settings().path("nodes").asInt();
-        for (Study.Entrant entrant : study.entrants()) {
+        for (Study.NamedRow named : study.namedRows()) {
             trials.computeIfAbsent(
-                            LinkGraph.named(entrant.setting(LinkGraph.AXIS), nodes), unused -> new LinkedHashMap<>())
-                    .put(entrant.contender(), AvailabilityClass.ofTrials(entrant.row()));
+                            LinkGraph.named(named.setting(LinkGraph.AXIS), nodes), unused -> new LinkedHashMap<>())
+                    .put(named.variant(), AvailabilityClass.ofTrials(named.row()));
         }
     }
 
-    static Optional<AtlasStudy> of(Study study) {
+    public static Optional<AtlasStudy> of(Study study) {
         return study.sweptKeys().contains(LinkGraph.AXIS) ? Optional.of(new AtlasStudy(study)) : Optional.empty();
     }
 
-    Study study() {
+    public Study study() {
         return study;
     }
 
-    List<VariantStyle> contenders() {
-        return contenders;
+    public List<VariantStyle> variants() {
+        return variants;
     }
 
-    List<LinkGraph> graphs(Majority majority) {
+    public List<LinkGraph> graphs(Majority majority) {
         return trials.keySet().stream()
                 .filter(graph -> graph.majority() == majority)
                 .toList();
     }
 
     /** The best first; empty if none was measured. */
-    List<AvailabilityClass> trials(LinkGraph graph, VariantStyle contender) {
-        return trials.getOrDefault(graph, Map.of()).getOrDefault(contender, List.of());
+    public List<AvailabilityClass> trials(LinkGraph graph, VariantStyle variant) {
+        return trials.getOrDefault(graph, Map.of()).getOrDefault(variant, List.of());
     }
 
-    String finding() {
+    public String finding() {
         List<LinkGraph> viable = viable();
         if (viable.isEmpty()) {
             return "No node reaches a majority in any of these graphs.";
         }
-        List<VariantStyle> ranked = contenders.stream()
-                .sorted(Comparator.comparingLong(contender -> -always(contender, AvailabilityClass.STEADY)))
+        List<VariantStyle> ranked = variants.stream()
+                .sorted(Comparator.comparingLong(variant -> -always(variant, AvailabilityClass.STEADY)))
                 .toList();
         return "In " + viable.size() + " of " + Words.count(trials.size(), "graph")
                 + " some node still reaches a majority, so progress is possible. Of those, every trial is steady in "
                 + Words.list(ranked.stream()
-                        .map(contender -> always(contender, AvailabilityClass.STEADY) + " for " + contender.label())
+                        .map(variant -> always(variant, AvailabilityClass.STEADY) + " for " + variant.label())
                         .toList())
                 + ".";
     }
 
-    /** How many graphs each contender is in each class on. */
-    Table summary() {
-        List<Column> columns = new ArrayList<>(List.of(Column.text("protocol")));
-        List.of(AvailabilityClass.values()).forEach(conduct -> columns.add(Column.number(conduct.word())));
-        columns.add(Column.number("varies"));
-        List<List<Cell>> lines = new ArrayList<>();
-        for (VariantStyle contender : contenders) {
-            List<Cell> line = new ArrayList<>();
-            line.add(new Cell(contender.label(), List.of(contender.label()), contender.colour()));
-            List.of(AvailabilityClass.values()).forEach(conduct -> line.add(Cell.count(always(contender, conduct))));
-            line.add(Cell.count(viable().stream()
-                    .filter(graph ->
-                            trials(graph, contender).stream().distinct().count() > 1)
-                    .count()));
-            lines.add(line);
+    /** For each protocol, the number of graphs in each availability class. */
+    public Table summary() {
+        Table table = new Table(
+                        "Graphs in each class, of the " + viable().size() + " that allow progress",
+                        "A graph is in a class if all its trials are, and otherwise it varies. "
+                                + Words.availabilityClasses())
+                .textColumns("protocol");
+        List<AvailabilityClass> classes = List.of(AvailabilityClass.values());
+        classes.forEach(kind -> table.numberColumns(kind.word()));
+        for (VariantStyle variant : variants) {
+            List<Cell> cells = new ArrayList<>(List.of(Cell.name(variant, "")));
+            classes.forEach(kind -> cells.add(Cell.count(always(variant, kind))));
+            long varying = viable().stream()
+                    .filter(graph -> Set.copyOf(trials(graph, variant)).size() > 1)
+                    .count();
+            table.addRow(cells, List.of(Cell.count(varying)));
         }
-        return new Table(
-                "Graphs in each class, of the " + viable().size() + " that allow progress",
-                "A graph is in a class if all its trials are, and otherwise it varies. " + Words.conducts(),
-                columns,
-                lines);
+        return table.numberColumns("varies");
     }
 
-    Table everyGraph() {
-        List<Column> columns = new ArrayList<>(List.of(Column.text("links that work")));
-        contenders.forEach(contender -> columns.add(Column.text(contender.label())));
-        List<List<Cell>> lines = trials.keySet().stream()
-                .map(graph -> Tables.joined(
-                        List.of(Cell.text(graph.name())),
-                        contenders.stream()
-                                .map(contender -> Cell.text(Words.tally(trials(graph, contender))))
-                                .toList()))
-                .toList();
-        return new Table("Trials on each graph", "", columns, lines);
+    public Table everyGraph() {
+        Table table = new Table("Trials on each graph", "").textColumns("links that work");
+        variants.forEach(variant -> table.textColumns(variant.label()));
+        for (LinkGraph graph : trials.keySet()) {
+            Stream<String> tallies = variants.stream().map(variant -> Words.tally(trials(graph, variant)));
+            table.addRow(
+                    List.of(Cell.text(graph.name())), tallies.map(Cell::text).toList());
+        }
+        return table;
     }
 
     private List<LinkGraph> viable() {
         return Tables.joined(graphs(Majority.LEADER), graphs(Majority.ONLY_OTHERS));
     }
 
-    private long always(VariantStyle contender, AvailabilityClass conduct) {
+    private long always(VariantStyle variant, AvailabilityClass kind) {
         return viable().stream()
-                .filter(graph ->
-                        trials(graph, contender).stream().distinct().toList().equals(List.of(conduct)))
+                .filter(graph -> Set.copyOf(trials(graph, variant)).equals(Set.of(kind)))
                 .count();
     }
 }

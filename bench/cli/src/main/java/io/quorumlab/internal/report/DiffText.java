@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** What {@code diff} prints. */
@@ -20,27 +21,12 @@ public final class DiffText {
 
     public static String of(Results old, Results now, Regressions found, double threshold) {
         Terminal out = new Terminal();
-        list(
-                out,
-                "New violations:",
-                found.violated().stream().map(DiffText::violations).toList(),
-                Integer.MAX_VALUE);
-        list(
-                out,
-                "Regressions:",
-                found.regressed().stream().map(DiffText::change).toList(),
-                Integer.MAX_VALUE);
-        list(
-                out,
-                "Can't be judged:",
-                found.undecided().stream().map(DiffText::undecided).toList(),
-                MAX_ASIDES);
-        list(
-                out,
-                "Past the threshold but within the noise; more trials would tell:",
-                found.doubtful().stream().map(DiffText::change).toList(),
-                MAX_ASIDES);
-        list(out, "The runs differ in:", differences(old, now), MAX_ASIDES);
+        list(out, "New violations:", found.violated(), DiffText::violations, Integer.MAX_VALUE);
+        list(out, "Regressions:", found.regressed(), DiffText::change, Integer.MAX_VALUE);
+        list(out, "Can't be judged:", found.undecided(), DiffText::undecided, MAX_ASIDES);
+        String doubtful = "Past the threshold but within the noise; more trials would tell:";
+        list(out, doubtful, found.doubtful(), DiffText::change, MAX_ASIDES);
+        list(out, "The runs differ in:", differences(old, now), Function.identity(), MAX_ASIDES);
         return out.wrapped(
                         "",
                         "Compared " + Words.count(found.compared(), "row")
@@ -56,10 +42,10 @@ public final class DiffText {
                 .toString();
     }
 
-    private static void list(Terminal out, String heading, List<String> lines, int most) {
+    private static <T> void list(Terminal out, String heading, List<T> lines, Function<T, String> text, int most) {
         if (!lines.isEmpty()) {
             out.wrapped("", heading);
-            lines.stream().limit(most).forEach(line -> out.item(INDENT, line));
+            lines.stream().limit(most).forEach(line -> out.item(INDENT, text.apply(line)));
             if (lines.size() > most) {
                 out.wrapped(INDENT, "... and " + Words.count(lines.size() - most) + " more");
             }

@@ -17,7 +17,7 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** Says in sentences what one metric of a study shows, and no more than it shows. */
-final class Findings {
+public final class Findings {
     /** Operations still on their way when a trial ends are censored too, and so few of them are no finding. */
     private static final double WORTH_MENTION = 0.005;
 
@@ -38,7 +38,7 @@ final class Findings {
     }
 
     /** One paragraph, or one for each point of a short sweep. */
-    static List<String> of(Study study, Metric metric) {
+    public static List<String> of(Study study, Metric metric) {
         Findings findings = new Findings(study, metric);
         List<Ranking> rankings = Ranking.ofEachPoint(study, metric);
         if (rankings.size() > POINTS_TOLD_APART) {
@@ -57,7 +57,7 @@ final class Findings {
     }
 
     /** Whether the checks held, and whether the run is whole. */
-    static String ofChecks(Results results) {
+    public static String ofChecks(Results results) {
         String trials =
                 Words.count(results.results().stream().mapToLong(Row::trials).sum(), "trial");
         String stalled = "healthy quorum STALLED in " + Words.count(results.stalled());
@@ -72,13 +72,13 @@ final class Findings {
     }
 
     /** A sentence for each row that had a violation or an undecided check, with the first such trial; then the stalls. */
-    static List<String> ofIncidents(Study study) {
+    public static List<String> ofIncidents(Study study) {
         List<String> sentences = new ArrayList<>();
-        for (Study.Entrant entrant : study.entrants()) {
-            Row row = entrant.row();
+        for (Study.NamedRow named : study.namedRows()) {
+            Row row = named.row();
             row.incidents().stream()
                     .min(Comparator.comparing(incident -> incident.rule() == null))
-                    .ifPresent(first -> sentences.add(entrant.contender().label() + at(entrant) + ": "
+                    .ifPresent(first -> sentences.add(named.variant().label() + at(named) + ": "
                             + (first.rule() == null
                                     ? "undecided in " + Words.count(row.undecided(), "trial")
                                     : "VIOLATION in " + Words.count(row.violations(), "trial"))
@@ -89,23 +89,23 @@ final class Findings {
         return sentences;
     }
 
-    /** A sentence for each contender that stalled, with its longest stall at any point. */
+    /** A sentence for each protocol or variant that stalled, with its longest stall at any point. */
     private static List<String> ofStalls(Study study) {
-        record Stalled(Study.Entrant entrant, Row.Stalls stalls) {}
-        List<Stalled> all = study.entrants().stream()
-                .flatMap(entrant -> Stream.ofNullable(entrant.row().stalls()).map(own -> new Stalled(entrant, own)))
+        record Stalled(Study.NamedRow named, Row.Stalls stalls) {}
+        List<Stalled> all = study.namedRows().stream()
+                .flatMap(named -> Stream.ofNullable(named.row().stalls()).map(own -> new Stalled(named, own)))
                 .toList();
         List<String> sentences = new ArrayList<>();
-        for (List<Stalled> own : Study.grouped(all, each -> each.entrant().contender())) {
+        for (List<Stalled> own : Study.grouped(all, each -> each.named().variant())) {
             Stalled worst = Collections.max(
                     own,
                     Comparator.comparingLong(each -> each.stalls().longest().lengthNanos()));
             long trials = own.stream().mapToLong(each -> each.stalls().trials()).sum();
-            sentences.add(worst.entrant().contender().label() + ": STALLED in " + Words.count(trials, "trial")
+            sentences.add(worst.named().variant().label() + ": STALLED in " + Words.count(trials, "trial")
                     + (study.isSweep() ? ", at " + Words.count(own.size(), "point") : "")
                     + ". Longest in trial " + worst.stalls().trial() + " (seed "
                     + worst.stalls().seed() + ")"
-                    + at(worst.entrant()) + ": " + worst.stalls().longest().describe() + ".");
+                    + at(worst.named()) + ": " + worst.stalls().longest().describe() + ".");
         }
         return sentences;
     }
@@ -117,7 +117,7 @@ final class Findings {
         }
         Reading best = ranking.best();
         if (study.isSweep()) {
-            paragraphs.add(new StringJoiner(" ").add("[" + best.entrant().point() + "]"));
+            paragraphs.add(new StringJoiner(" ").add("[" + best.named().point() + "]"));
         }
         if (ranked.size() == 1) {
             ConfidenceInterval interval = best.measured().interval(Statistic.MEAN);
@@ -125,7 +125,7 @@ final class Findings {
                     + (interval.high() == null || metric.unit().equals("share")
                             ? ""
                             : " (95% interval " + Words.interval(interval) + ")"));
-        } else if (Double.isInfinite(ranking.widestDoubt())) {
+        } else if (Double.isInfinite(ranking.largestPossibleDifference())) {
             say("Too few trials to compare " + subject + ": " + withAmounts(ranked));
         } else if (!ranking.hasDifference()) {
             boolean same = ranked.stream().allMatch(reading -> amount(reading).equals(amount(best)));
@@ -135,8 +135,8 @@ final class Findings {
                                     + Words.list(
                                             ranked.stream().map(Reading::label).toList())
                             : withAmounts(ranked)));
-            if (ranking.widestDoubt() > 1e-6 * Ranking.mean(best)) {
-                say("The trials rule out one above " + distance(ranking.widestDoubt()));
+            if (ranking.largestPossibleDifference() > 1e-6 * Ranking.mean(best)) {
+                say("Any difference is smaller than " + distance(ranking.largestPossibleDifference()));
             }
         } else {
             ofDifferences(ranking);
@@ -176,12 +176,12 @@ final class Findings {
         say(Words.capital(subject)
                 + (amount(least).equals(amount(most))
                         ? " is " + amount(least) + " throughout"
-                        : " ranges from " + amount(least) + " (" + least.label() + at(least.entrant()) + ") to "
-                                + amount(most) + " (" + most.label() + at(most.entrant()) + ")"));
+                        : " ranges from " + amount(least) + " (" + least.label() + at(least.named()) + ") to "
+                                + amount(most) + " (" + most.label() + at(most.named()) + ")"));
         List<Ranking> contested =
                 rankings.stream().filter(ranking -> ranking.ranked().size() > 1).toList();
         List<Ranking> decidable = contested.stream()
-                .filter(ranking -> Double.isFinite(ranking.widestDoubt()))
+                .filter(ranking -> Double.isFinite(ranking.largestPossibleDifference()))
                 .toList();
         long even =
                 decidable.stream().filter(ranking -> !ranking.hasDifference()).count();
@@ -200,11 +200,11 @@ final class Findings {
         List<Lag> lags = decidable.stream()
                 .flatMap(ranking -> ranking.behind().stream().map(reading -> new Lag(reading, ranking.best())))
                 .toList();
-        for (List<Lag> own : Study.grouped(lags, lag -> lag.reading().contender())) {
+        for (List<Lag> own : Study.grouped(lags, lag -> lag.reading().variant())) {
             Lag worst = Collections.max(own, Comparator.comparingDouble(Lag::size));
             say(worst.reading().label() + " is measurably behind the best at " + share(own.size(), rankings.size())
                     + (own.size() > 1 ? ", most of all" : ",")
-                    + at(worst.reading().entrant()) + ": " + amount(worst.reading())
+                    + at(worst.reading().named()) + ": " + amount(worst.reading())
                     + excess(worst.reading(), worst.best()) + " against " + amount(worst.best()) + " for "
                     + worst.best().label());
         }
@@ -215,14 +215,14 @@ final class Findings {
                 .filter(Findings::isNotablyUnfinished)
                 .toList();
         List<String> clauses = new ArrayList<>();
-        for (List<Reading> own : Study.grouped(notable, Reading::contender)) {
+        for (List<Reading> own : Study.grouped(notable, Reading::variant)) {
             Reading worst = Collections.max(
                     own,
                     Comparator.comparingDouble(
                             reading -> reading.measured().summary().censoredShare()));
             Summary summary = worst.measured().summary();
             clauses.add(Words.count(summary.censored()) + " of " + Words.count(summary.begun()) + " for "
-                    + worst.label() + at(worst.entrant())
+                    + worst.label() + at(worst.named())
                     + (own.size() > 1 ? " (its worst of " + own.size() + " such points)" : ""));
         }
         if (!clauses.isEmpty()) {
@@ -235,7 +235,7 @@ final class Findings {
 
     private static boolean isNotablyUnfinished(Reading reading) {
         Summary summary = reading.measured().summary();
-        boolean perTrial = summary.begun() <= 2 * reading.entrant().row().trials();
+        boolean perTrial = summary.begun() <= 2 * reading.named().row().trials();
         return summary.censored() > 0 && (perTrial || summary.censoredShare() >= WORTH_MENTION);
     }
 
@@ -271,7 +271,7 @@ final class Findings {
         return some == all && all > 1 ? "all " + all + " points" : some + " of " + Words.count(all, "point");
     }
 
-    private static String at(Study.Entrant entrant) {
-        return entrant.point().isEmpty() ? "" : " at " + entrant.point();
+    private static String at(Study.NamedRow named) {
+        return named.point().isEmpty() ? "" : " at " + named.point();
     }
 }

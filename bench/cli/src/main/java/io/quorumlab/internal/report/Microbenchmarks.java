@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.quorumlab.internal.report.Table.Cell;
-import io.quorumlab.internal.report.Table.Column;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +16,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code bench/jmh/run} left beside a report, in JMH's own format. */
-record Microbenchmarks(List<Run> runs) {
+public record Microbenchmarks(List<Run> runs) {
     static final String FILE = "jmh.json";
 
     private static final String PROTOCOL = "protocol";
@@ -58,7 +57,7 @@ record Microbenchmarks(List<Run> runs) {
     }
 
     /** None if the folder has no such file. */
-    static Microbenchmarks in(Path folder) throws IOException {
+    public static Microbenchmarks in(Path folder) throws IOException {
         Path file = folder.resolve(FILE);
         if (!Files.exists(file)) {
             return new Microbenchmarks(List.of());
@@ -72,22 +71,22 @@ record Microbenchmarks(List<Run> runs) {
         }
     }
 
-    Optional<Table> of(String protocol, String title) {
+    public Optional<Table> of(String protocol, String title) {
         List<Run> own = runs.stream()
                 .filter(run -> protocol.equals(run.parameters().get(PROTOCOL)))
                 .toList();
-        return own.stream()
-                .findFirst()
-                .map(first -> new Table(
-                        "Microbenchmarks of " + title,
-                        "Wall-clock figures from bench/jmh/run, on Java " + first.jdkVersion()
-                                + ". They describe the machine that ran it, and were not taken with the trials above.",
-                        List.of(
-                                Column.text("benchmark"),
-                                Column.text("with"),
-                                Column.number("mean"),
-                                Column.text("unit"),
-                                Column.number("bytes allocated/op")),
-                        own.stream().map(Run::cells).toList()));
+        if (own.isEmpty()) {
+            return Optional.empty();
+        }
+        String note =
+                "Wall-clock figures from bench/jmh/run, on Java " + own.get(0).jdkVersion()
+                        + ". They describe the machine that ran it, and were not taken with the trials above.";
+        Table table = new Table("Microbenchmarks of " + title, note)
+                .textColumns("benchmark", "with")
+                .numberColumns("mean")
+                .textColumns("unit")
+                .numberColumns("bytes allocated/op");
+        own.forEach(run -> table.rows().add(run.cells()));
+        return Optional.of(table);
     }
 }

@@ -16,9 +16,9 @@ import java.util.stream.Collectors;
  * {@code {at: 1s, crash: leader}} and {@code {at: 1s, kill: leader}} has the points {@code crash: leader} and
  * {@code kill: leader}.
  */
-final class PointNames {
+public final class PointNames {
     /** The axis whose values are names already. */
-    static final String CASE = "case";
+    public static final String CASE = "case";
 
     private final Map<String, Set<JsonNode>> values = new LinkedHashMap<>();
 
@@ -26,11 +26,11 @@ final class PointNames {
         rows.forEach(row -> row.point()
                 .forEach((key, value) ->
                         values.computeIfAbsent(key, unused -> new HashSet<>()).add(value)));
-        // The runtime is told with the clock.
+        // Each runtime is a study of its own, whose title names it.
         values.remove("runtime");
     }
 
-    String of(Row row) {
+    public String of(Row row) {
         return settings(row).entrySet().stream()
                 .map(entry -> row.point().get(entry.getKey()) instanceof ObjectNode
                                 || entry.getKey().equals(CASE)

@@ -8,43 +8,35 @@ import io.quorumlab.internal.published.Hypothesis;
 import io.quorumlab.internal.published.Part;
 import io.quorumlab.internal.published.PublishedFigure;
 import io.quorumlab.internal.report.Table.Cell;
-import io.quorumlab.internal.report.Table.Column;
 import io.quorumlab.internal.stats.Results;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Published figures with ours beside them, for the report and the terminal. */
-final class PublishedTables {
+public final class PublishedTables {
     private PublishedTables() {}
 
     /** The one table of a part; with several settings, such as splits of a delay, one for each figure. */
-    static List<Table> of(Part part, Results results) {
+    public static List<Table> of(Part part, Results results) {
         List<Table> tables = new ArrayList<>();
-        List<List<Cell>> lines = new ArrayList<>();
+        Table shared = new Table(part.title(), "Ours are in virtual time.")
+                .textColumns("figure", "at", "protocol")
+                .numberColumns("theirs", "ours", "off by")
+                .textColumns("gate");
         for (PublishedFigure figure : part.figures()) {
             List<PublishedFigure.Series> ours = figure.ours(results);
             if (ours.stream().anyMatch(series -> !series.setting().isEmpty())) {
                 tables.add(sideBySide(figure, ours));
             } else {
-                ours.forEach(series -> lines.addAll(lines(figure, series, results)));
+                ours.forEach(series -> addRows(shared, figure, series, variant(series, results)));
             }
         }
-        if (!lines.isEmpty()) {
-            tables.add(new Table(
-                    part.title(),
-                    "Ours are in virtual time.",
-                    List.of(
-                            Column.text("figure"),
-                            Column.text("at"),
-                            Column.text("protocol"),
-                            Column.number("theirs"),
-                            Column.number("ours"),
-                            Column.number("off by"),
-                            Column.text("gate")),
-                    lines));
+        if (!shared.rows().isEmpty()) {
+            tables.add(shared);
         }
         if (!part.expectations().isEmpty()) {
             tables.add(progress(part, results));
@@ -55,28 +47,49 @@ final class PublishedTables {
         return tables;
     }
 
-    /** A line for each part. Meeting its gates doesn't make a part agree, so that is told beside them. */
-    static Table overview(Results results) {
-        List<List<Cell>> lines = new ArrayList<>();
+    /** A line for each part. Meeting its gates doesn't make a part agree, so agreement has a column of its own. */
+    public static Table overview(Results results) {
+        Table table = new Table("Ours against theirs", "Maxima and probes are not counted.")
+                .textColumns("part", "gates", "agreement");
         for (Part part : Part.in(results)) {
             List<Boolean> gates = part.gates(results).stream().map(Gate::isMet).toList();
             String agreeing = !part.figures().isEmpty()
                     ? " figures within " + PublishedFigure.NEAR_PERCENT + "%"
                     : part.hypotheses().isEmpty() ? " scenarios agree" : " ratios hold";
-            lines.add(List.of(
-                    Cell.text(PublishedSections.title(part)),
-                    Cell.text(gates.isEmpty() ? "none" : share(gates) + " met"),
-                    Cell.text(share(part.agreements(results)) + agreeing)));
+            table.addTextRow(
+                    title(part),
+                    gates.isEmpty() ? "none" : share(gates) + " met",
+                    share(part.agreements(results)) + agreeing);
         }
-        return new Table(
-                "Ours against theirs",
-                "Maxima and probes are not counted.",
-                List.of(Column.text("part"), Column.text("gates"), Column.text("agreement")),
-                lines);
+        return table;
+    }
+
+    public static String title(Part part) {
+        return part.letter() + ". " + part.title();
+    }
+
+    public static List<Gate> gates(Results results) {
+        return Part.in(results).stream()
+                .flatMap(part -> part.gates(results).stream())
+                .toList();
+    }
+
+    public static String verdict(List<Gate> gates) {
+        List<String> missed = gates.stream()
+                .filter(gate -> !gate.isMet())
+                .map(Gate::condition)
+                .toList();
+        if (gates.isEmpty()) {
+            return "There is no gate to meet.";
+        }
+        return missed.isEmpty()
+                ? "Every gate is met (" + gates.size() + " of " + gates.size() + ")."
+                : "MISSED " + missed.size() + " of " + Words.count(gates.size(), "gate") + ". "
+                        + String.join(". ", missed) + ".";
     }
 
     /** A sentence for each scenario in which ours differs. */
-    static List<String> differences(Part part, Results results) {
+    public static List<String> differences(Part part, Results results) {
         List<String> sentences = new ArrayList<>();
         for (Expectation expectation : part.expectations()) {
             for (Expectation.Scenario scenario : expectation.scenarios()) {
@@ -92,93 +105,82 @@ final class PublishedTables {
         return sentences;
     }
 
-    static VariantStyle contender(PublishedFigure.Series series, Results results) {
+    public static VariantStyle variant(PublishedFigure.Series series, Results results) {
         return VariantStyle.of(series.first(), List.of(series.first()), results);
     }
 
-    private static List<List<Cell>> lines(PublishedFigure figure, PublishedFigure.Series series, Results results) {
-        VariantStyle contender = contender(series, results);
-        List<List<Cell>> lines = new ArrayList<>();
+    private static void addRows(
+            Table table, PublishedFigure figure, PublishedFigure.Series series, VariantStyle variant) {
         for (int at = 0; at < figure.theirs().size(); at++) {
             PublishedFigure.Theirs theirs = figure.theirs().get(at);
             Estimate ours = series.estimates().get(at);
             Double excess = theirs.excessOf(ours);
-            lines.add(List.of(
+            String offBy =
+                    excess == null ? "-" : String.format(Locale.ROOT, "%+.1f%%", Math.round(1000 * excess) / 10.0);
+            table.addRow(
                     Cell.text(figure.title() + " (" + figure.unit() + ")"),
                     Cell.text(theirs.at()),
-                    new Cell(contender.label(), List.of(contender.label()), contender.colour()),
+                    Cell.name(variant, ""),
                     cell(theirs),
                     cell(ours),
-                    Cell.text(
-                            excess == null
-                                    ? "-"
-                                    : String.format(Locale.ROOT, "%+.1f%%", Math.round(1000 * excess) / 10.0)),
-                    Cell.text(theirs.within() == 0 ? "" : theirs.within() + "%: " + verdict(theirs.admits(ours)))));
+                    Cell.text(offBy),
+                    Cell.text(theirs.within() == 0 ? "" : theirs.within() + "%: " + verdict(theirs.admits(ours))));
         }
-        return lines;
     }
 
     private static Table sideBySide(PublishedFigure figure, List<PublishedFigure.Series> ours) {
-        List<Column> columns = new ArrayList<>(List.of(Column.text(figure.axis()), Column.number("theirs")));
-        ours.forEach(series -> columns.add(Column.number(series.setting())));
-        List<List<Cell>> lines = new ArrayList<>();
-        for (int next = 0; next < figure.theirs().size(); next++) {
-            int at = next;
+        String note = "Ours are in virtual time. Censored: it depends on trials that ended without a leader."
+                + (figure.falling() > 0 ? " The gate is that the first " + figure.falling() + " never rise." : "");
+        Table table = new Table(figure.title() + " (" + figure.unit() + ")", note)
+                .textColumns(figure.axis())
+                .numberColumns("theirs");
+        ours.forEach(series -> table.numberColumns(series.setting()));
+        for (int at = 0; at < figure.theirs().size(); at++) {
             PublishedFigure.Theirs theirs = figure.theirs().get(at);
-            lines.add(Tables.joined(
-                    List.of(Cell.text(theirs.at()), cell(theirs)),
-                    ours.stream()
-                            .map(series -> cell(series.estimates().get(at)))
-                            .toList()));
+            List<Cell> cells = new ArrayList<>();
+            for (PublishedFigure.Series series : ours) {
+                cells.add(cell(series.estimates().get(at)));
+            }
+            table.addRow(List.of(Cell.text(theirs.at()), cell(theirs)), cells);
         }
         if (figure.falling() > 0) {
-            lines.add(Tables.joined(
+            Stream<String> verdicts =
+                    ours.stream().map(series -> figure.mustFall(series) ? verdict(figure.falls(series)) : "");
+            table.addRow(
                     List.of(Cell.text("gate"), Cell.text("")),
-                    ours.stream()
-                            .map(series -> Cell.text(figure.mustFall(series) ? verdict(figure.falls(series)) : ""))
-                            .toList()));
+                    verdicts.map(Cell::text).toList());
         }
-        return new Table(
-                figure.title() + " (" + figure.unit() + ")",
-                "Ours are in virtual time. Censored: it depends on trials that ended without a leader."
-                        + (figure.falling() > 0
-                                ? " The gate is that the first " + figure.falling() + " never rise."
-                                : ""),
-                columns,
-                lines);
+        return table;
     }
 
     private static Table progress(Part part, Results results) {
-        List<List<Cell>> lines = new ArrayList<>();
+        String note = "Ours counts as stable progress where most trials are steady. " + Words.availabilityClasses();
+        Table table = new Table("Stable progress", note)
+                .textColumns("protocol", "scenario", "theirs", "our trials", "verdict");
         for (Expectation expectation : part.expectations()) {
             for (Expectation.Scenario scenario : expectation.scenarios()) {
                 Optional<List<AvailabilityClass>> ours = expectation.ours(scenario, results);
-                lines.add(List.of(
-                        Cell.text(expectation.name()),
-                        Cell.text(scenario.name()),
-                        Cell.text(scenario.stable() ? "yes" : "no"),
-                        Cell.text(ours.map(Words::tally).orElse("not run")),
-                        Cell.text(ours.map(trials -> scenario.agreesWith(trials) ? "agrees" : "DIFFERS")
-                                .orElse(""))));
+                table.addTextRow(
+                        expectation.name(),
+                        scenario.name(),
+                        scenario.stable() ? "yes" : "no",
+                        ours.map(Words::tally).orElse("not run"),
+                        ours.map(trials -> scenario.agreesWith(trials) ? "agrees" : "DIFFERS")
+                                .orElse(""));
             }
         }
-        return new Table(
-                "Stable progress",
-                "Ours counts as stable progress where most trials are steady. " + Words.conducts(),
-                List.of(
-                        Column.text("protocol"),
-                        Column.text("scenario"),
-                        Column.text("theirs"),
-                        Column.text("our trials"),
-                        Column.text("verdict")),
-                lines);
+        return table;
     }
 
     private static Table hypotheses(Part part, Results results) {
-        List<List<Cell>> lines = new ArrayList<>();
+        String note = "The source gives no numbers, so the ratios that count as bearing a claim out are our own.";
+        Table table = new Table("Hypotheses", note)
+                .textColumns("claim", "measure")
+                .numberColumns("ours", "ratio", "claimed")
+                .textColumns("verdict");
         for (Hypothesis hypothesis : part.hypotheses()) {
             Optional<Hypothesis.Evidence> evidence = hypothesis.evidence(results);
-            lines.add(List.of(
+            table.addRow(
                     Cell.text(hypothesis.claim()),
                     Cell.text(hypothesis.measure()),
                     Cell.text(evidence.map(found -> Words.number(found.of()) + " / " + Words.number(found.over()))
@@ -187,19 +189,9 @@ final class PublishedTables {
                     Cell.text(Words.number(hypothesis.atLeast())
                             + (hypothesis.atMost() == 0 ? " or more" : " to " + Words.number(hypothesis.atMost()))),
                     Cell.text(evidence.map(found -> hypothesis.isBorneOutBy(found) ? "holds" : "FAILS")
-                            .orElse("not run"))));
+                            .orElse("not run")));
         }
-        return new Table(
-                "Hypotheses",
-                "The source gives no numbers, so the ratios that count as bearing a claim out are our own.",
-                List.of(
-                        Column.text("claim"),
-                        Column.text("measure"),
-                        Column.number("ours"),
-                        Column.number("ratio"),
-                        Column.number("claimed"),
-                        Column.text("verdict")),
-                lines);
+        return table;
     }
 
     private static Cell cell(PublishedFigure.Theirs theirs) {

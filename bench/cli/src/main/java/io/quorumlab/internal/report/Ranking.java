@@ -7,17 +7,18 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 
 /**
  * How the means of one point stand against the best of them.
  *
  * @param ranked the best first, without those of which so much never finished that the mean would flatter them
  */
-record Ranking(List<Reading> ranked, double alpha) {
+public record Ranking(List<Reading> ranked, double alpha) {
     /** The greatest censored share with which a mean is still compared. */
     static final double CENSORED_LIMIT = 0.01;
 
-    /** The points share the chance of error. */
+    /** The 5% chance of a false finding is divided among the points (a Bonferroni correction). */
     static List<Ranking> ofEachPoint(Study study, Metric metric) {
         List<List<Reading>> points = study.byPoint(metric);
         return points.stream().map(point -> of(point, metric, points.size())).toList();
@@ -33,12 +34,12 @@ record Ranking(List<Reading> ranked, double alpha) {
                 Difference.alphaAmong(readings.size()) / points);
     }
 
-    static boolean isComparable(Reading reading) {
+    public static boolean isComparable(Reading reading) {
         return reading.measured().summary().mean() != null
                 && reading.measured().summary().censoredShare() <= CENSORED_LIMIT;
     }
 
-    static double mean(Reading reading) {
+    public static double mean(Reading reading) {
         return Objects.requireNonNull(reading.measured().summary().mean());
     }
 
@@ -58,7 +59,7 @@ record Ranking(List<Reading> ranked, double alpha) {
                 .toList();
     }
 
-    /** The others that are not. */
+    /** Those, apart from the best, that are not measurably worse than it. */
     List<Reading> level() {
         return ranked.stream()
                 .skip(1)
@@ -67,7 +68,7 @@ record Ranking(List<Reading> ranked, double alpha) {
     }
 
     /** The greatest difference between any two that the trials leave room for; infinite with too few trials. */
-    double widestDoubt() {
+    double largestPossibleDifference() {
         return pairs().stream()
                 .mapToDouble(pair -> Math.abs(pair.estimate()) + pair.margin())
                 .max()
@@ -78,13 +79,18 @@ record Ranking(List<Reading> ranked, double alpha) {
         return pairs().stream().anyMatch(Difference::isMeasurable);
     }
 
-    private List<Difference> pairs() {
-        List<Difference> pairs = new ArrayList<>();
-        for (int a = 0; a < ranked.size(); a++) {
-            for (int b = a + 1; b < ranked.size(); b++) {
-                pairs.add(between(ranked.get(a), ranked.get(b)));
+    /** Gives each pair of ranked readings to {@code action}, the better one first. */
+    void forEachPair(BiConsumer<Reading, Reading> action) {
+        for (int at = 0; at < ranked.size(); at++) {
+            for (Reading worse : ranked.subList(at + 1, ranked.size())) {
+                action.accept(ranked.get(at), worse);
             }
         }
+    }
+
+    private List<Difference> pairs() {
+        List<Difference> pairs = new ArrayList<>();
+        forEachPair((better, worse) -> pairs.add(between(better, worse)));
         return pairs;
     }
 }

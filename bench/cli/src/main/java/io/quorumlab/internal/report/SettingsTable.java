@@ -2,20 +2,17 @@ package io.quorumlab.internal.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.quorumlab.internal.config.Names;
-import io.quorumlab.internal.report.Table.Cell;
-import io.quorumlab.internal.report.Table.Column;
 import io.quorumlab.internal.stats.RowKey;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** What a study held equal. Its saved settings show the first point's value of a swept key, which was not. */
-final class SettingsTable {
+/** The settings that all rows of a study share. Swept keys are left out, as only their first value is saved. */
+public final class SettingsTable {
     private SettingsTable() {}
 
-    static Table of(Study study) {
+    public static Table of(Study study) {
         JsonNode settings = study.experiment().settings();
         List<String> swept = settings.path("sweep")
                 .propertyStream()
@@ -24,18 +21,16 @@ final class SettingsTable {
                         : Stream.of(axis))
                 .map(Map.Entry::getKey)
                 .toList();
-        List<List<Cell>> lines = new ArrayList<>();
+        String note =
+                "The same for every protocol, but for its own options and what its entry under protocols changes.";
+        Table table = new Table("Settings of " + study.experiment().name(), note).textColumns("key", "value");
         flattened(settings).forEach((key, value) -> {
             if (swept.stream().noneMatch(section -> isWithin(key, section))) {
                 boolean partlySwept = swept.stream().anyMatch(part -> isWithin(part, key));
-                lines.add(List.of(Cell.text(key + (partlySwept ? " (at the first point)" : "")), Cell.text(value)));
+                table.addTextRow(key + (partlySwept ? " (at the first point)" : ""), value);
             }
         });
-        return new Table(
-                "Settings of " + study.experiment().name(),
-                "The same for every protocol, but for its own options and what its entry under protocols changes.",
-                List.of(Column.text("key"), Column.text("value")),
-                lines);
+        return table;
     }
 
     /** Settings by the dotted keys that {@code --set} takes. */

@@ -17,138 +17,141 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The rows of one experiment on one runtime. Only rows of one study are compared, so clocks never mix. */
-record Study(String id, String title, Results.Experiment experiment, List<Entrant> entrants) {
+public record Study(String id, String title, Results.Experiment experiment, List<NamedRow> namedRows) {
 
     /**
-     * A row, and whose it is.
+     * A row of the results, with the names under which it is shown.
      *
-     * @param point as a reader is told it; empty without a sweep
+     * @param point the short name of its point in the sweep; empty without a sweep
      */
-    record Entrant(VariantStyle contender, Row row, String point, Map<String, String> settings) {
+    public record NamedRow(VariantStyle variant, Row row, String point, Map<String, String> settings) {
         /** The value of a swept key. */
-        String setting(String key) {
+        public String setting(String key) {
             return settings.getOrDefault(key, "");
         }
     }
 
-    /** One metric of an entrant. */
-    record Reading(Entrant entrant, Measured measured) {
-        VariantStyle contender() {
-            return entrant.contender();
+    /** One metric of one row. */
+    public record Reading(NamedRow named, Measured measured) {
+        public VariantStyle variant() {
+            return named.variant();
         }
 
-        String label() {
-            return contender().label();
+        public String label() {
+            return variant().label();
         }
     }
 
-    static List<Study> of(Results results) {
+    public static List<Study> of(Results results) {
         List<Study> studies = new ArrayList<>();
         for (Results.Experiment experiment : results.experiments()) {
             List<List<Row>> byRuntime = grouped(results.rowsOf(experiment), Row::runtime);
             for (List<Row> rows : byRuntime) {
                 studies.add(new Study(
-                        "e" + (studies.size() + 1) + "-" + Html.slug(experiment.name()),
+                        "e" + (studies.size() + 1) + "-" + Words.slug(experiment.name()),
                         experiment.title()
                                 + (byRuntime.size() > 1 ? " (" + rows.get(0).runtime() + ")" : ""),
                         experiment,
-                        entrants(rows, results)));
+                        namedRows(rows, results)));
             }
         }
         return studies;
     }
 
-    private static List<Entrant> entrants(List<Row> rows, Results results) {
+    private static List<NamedRow> namedRows(List<Row> rows, Results results) {
         PointNames names = new PointNames(rows);
         return rows.stream()
-                .map(row -> new Entrant(VariantStyle.of(row, rows, results), row, names.of(row), names.settings(row)))
+                .map(row -> new NamedRow(VariantStyle.of(row, rows, results), row, names.of(row), names.settings(row)))
                 .toList();
     }
 
     /** Groups in the order in which each first appears. */
-    static <T> List<List<T>> grouped(List<T> items, Function<T, Object> key) {
+    public static <T> List<List<T>> grouped(List<T> items, Function<T, Object> key) {
         return List.copyOf(items.stream()
                 .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
                 .values());
     }
 
-    Stream<Row> rows() {
-        return entrants.stream().map(Entrant::row);
+    public Stream<Row> rows() {
+        return namedRows.stream().map(NamedRow::row);
     }
 
-    boolean isVirtual() {
-        return entrants.get(0).row().conditions().virtual();
+    public boolean isVirtual() {
+        return namedRows.get(0).row().conditions().virtual();
     }
 
-    String clock() {
+    public String clock() {
         return isVirtual() ? "virtual time" : "wall clock";
     }
 
-    String conditions() {
+    public String conditions() {
         return clock() + ", " + runs();
     }
 
     /** The number of trials, and the runtime. */
-    String runs() {
+    public String runs() {
         long least = rows().mapToLong(Row::trials).min().orElse(0);
         long most = rows().mapToLong(Row::trials).max().orElse(0);
         return (least == most ? "" : Words.count(least) + " to ") + Words.count(most, "trial") + " each on "
-                + entrants.get(0).row().runtime();
+                + namedRows.get(0).row().runtime();
     }
 
-    /** Whether its findings are told beside published figures, and not alone. */
-    boolean restatesPublished(Results results) {
+    /** Whether {@code reproduce} ran it, so that its figures are shown beside the published ones. */
+    public boolean restatesPublished(Results results) {
         return Part.in(results).stream()
                 .flatMap(part -> part.runs().stream())
                 .anyMatch(run -> Part.nameOfRun(run.experiment()).equals(experiment.name()));
     }
 
-    boolean isSweep() {
-        return entrants.stream().map(Entrant::point).distinct().count() > 1;
+    public boolean isSweep() {
+        return namedRows.stream().map(NamedRow::point).distinct().count() > 1;
     }
 
-    List<String> sweptKeys() {
-        return entrants.stream()
-                .flatMap(entrant -> entrant.settings().keySet().stream())
+    public List<String> sweptKeys() {
+        return namedRows.stream()
+                .flatMap(named -> named.settings().keySet().stream())
                 .distinct()
                 .toList();
     }
 
-    List<Reading> readings(Metric metric) {
-        return entrants.stream()
-                .flatMap(entrant ->
-                        entrant.row().measured(metric).map(measured -> new Reading(entrant, measured)).stream())
+    public List<Reading> readings(Metric metric) {
+        return namedRows.stream()
+                .flatMap(named -> named.row().measured(metric).map(measured -> new Reading(named, measured)).stream())
                 .toList();
     }
 
     /** The readings that may be compared with each other: those of one point. */
-    List<List<Reading>> byPoint(Metric metric) {
-        return grouped(readings(metric), reading -> reading.entrant().point());
+    public List<List<Reading>> byPoint(Metric metric) {
+        return grouped(readings(metric), reading -> reading.named().point());
+    }
+
+    public List<Reading> inOrderOfPoints(Metric metric) {
+        return byPoint(metric).stream().flatMap(List::stream).toList();
     }
 
     boolean has(Metric metric) {
         return rows().anyMatch(row -> row.measured(metric).isPresent());
     }
 
-    List<Metric> metrics() {
+    public List<Metric> metrics() {
         return Row.metricsOf(rows().toList());
     }
 
     /** A metric's name, with what a reader must not miss about it. */
-    String name(Metric metric) {
+    public String name(Metric metric) {
         if (metric.equals(Metrics.THROUGHPUT) && isVirtual()) {
             return "simulated throughput";
         }
         return metric.title();
     }
 
-    boolean countsStaleReads(Row row, Metric metric) {
+    public boolean countsStaleReads(Row row, Metric metric) {
         return row.conditions().localReads()
                 && Set.of(Metrics.READ_MS, Metrics.CLIENT_MS, Metrics.THROUGHPUT, Metrics.AVAILABILITY)
                         .contains(metric);
     }
 
-    /** What follows any figure of this metric; often empty. */
+    /** A warning that must go with any figure of this metric; often empty. */
     String caveat(Metric metric) {
         List<String> caveats = new ArrayList<>();
         if (rows().anyMatch(row -> countsStaleReads(row, metric))) {
@@ -164,14 +167,14 @@ record Study(String id, String title, Results.Experiment experiment, List<Entran
     }
 
     /** The line under a chart's title. */
-    String subtitle(Metric metric, String panel) {
+    public String subtitle(Metric metric, String panel) {
         return Stream.of(panel, conditions(), caveat(metric))
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining("; "));
     }
 
     /** The metrics that the experiment is about, the chief one first. */
-    List<Metric> headline() {
+    public List<Metric> headline() {
         List<Metric> named = experiment.headline().stream()
                 .flatMap(key -> metrics().stream().filter(metric -> metric.key().equals(key)))
                 .toList();
@@ -180,6 +183,11 @@ record Study(String id, String title, Results.Experiment experiment, List<Entran
         }
         List<Metric> guessed = guessHeadline().stream().filter(this::has).toList();
         return guessed.isEmpty() ? metrics().stream().limit(1).toList() : guessed;
+    }
+
+    /** The headline metrics that are shown in full. A sweep has so many rows that only its first is. */
+    public List<Metric> featured() {
+        return isSweep() ? headline().stream().limit(1).toList() : headline();
     }
 
     private List<Metric> guessHeadline() {

@@ -2,82 +2,89 @@ package io.quorumlab.internal.report;
 
 import io.quorumlab.internal.stats.ConfidenceInterval;
 import io.quorumlab.internal.stats.Csv;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table that saves as CSV, with plain numbers, and as Markdown, as it is shown. */
-record Table(String title, String note, List<Column> columns, List<List<Cell>> rows) implements Block {
+public record Table(String title, String note, List<Column> columns, List<List<Cell>> rows) {
 
     /** @param fields its headings in CSV, where an interval takes two */
-    record Column(String title, boolean numeric, List<String> fields) {
-        static Column text(String title) {
+    public record Column(String title, boolean numeric, List<String> fields) {
+        public static Column text(String title) {
             return new Column(title, false, List.of(title));
         }
 
-        static Column number(String title) {
+        public static Column number(String title) {
             return new Column(title, true, List.of(title));
         }
 
-        static Column interval(String title) {
+        public static Column interval(String title) {
             return new Column(title, true, List.of(title + " low", title + " high"));
         }
     }
 
     /** @param colour of a dot before the text */
-    record Cell(String text, List<String> fields, @Nullable String colour) {
-        static Cell text(String text) {
+    public record Cell(
+            String text, List<String> fields, @Nullable String colour) {
+        public static Cell text(String text) {
             return new Cell(text, List.of(text), null);
         }
 
-        static Cell count(long count) {
+        public static Cell name(VariantStyle variant, String suffix) {
+            String text = variant.label() + suffix;
+            return new Cell(text, List.of(text), variant.colour());
+        }
+
+        public static Cell count(long count) {
             return new Cell(Words.count(count), List.of(Long.toString(count)), null);
         }
 
-        static Cell number(@Nullable Double value) {
+        public static Cell number(@Nullable Double value) {
             return new Cell(value == null ? "-" : Words.number(value), List.of(Words.plain(value)), null);
         }
 
-        static Cell interval(ConfidenceInterval interval) {
+        public static Cell interval(ConfidenceInterval interval) {
             return new Cell(
                     Words.interval(interval), List.of(Words.plain(interval.low()), Words.plain(interval.high())), null);
         }
     }
 
-    @Override
-    public void render(Html html) {
-        html.open("figure", "class", "table").open("figcaption").element("b", title);
-        html.open("span", "class", "save")
-                .download("CSV", Html.slug(title) + ".csv", "text/csv", csv())
-                .download("Markdown", Html.slug(title) + ".md", "text/markdown", markdown())
-                .close()
-                .close();
-        html.open("div", "class", "scroll").open("table").open("thead").open("tr");
-        columns.forEach(column -> html.element("th", column.title(), alignment(column)));
-        html.close().close().open("tbody");
-        for (List<Cell> row : rows) {
-            html.open("tr");
-            for (int at = 0; at < row.size(); at++) {
-                Cell cell = row.get(at);
-                html.open("td", alignment(columns.get(at)));
-                if (cell.colour() != null) {
-                    html.open("span", "class", "name").element("i", "", "style", "background:" + cell.colour());
-                    html.text(cell.text()).close();
-                } else {
-                    html.text(cell.text());
-                }
-                html.close();
-            }
-            html.close();
-        }
-        html.close().close().close();
-        if (!note.isEmpty()) {
-            Block.note(note).render(html);
-        }
-        html.close();
+    /** An empty table, to which the methods below add columns and rows. */
+    public Table(String title, String note) {
+        this(title, note, new ArrayList<>(), new ArrayList<>());
     }
 
-    String csv() {
+    public Table textColumns(String... titles) {
+        Stream.of(titles).map(Column::text).forEach(columns::add);
+        return this;
+    }
+
+    public Table numberColumns(String... titles) {
+        Stream.of(titles).map(Column::number).forEach(columns::add);
+        return this;
+    }
+
+    public Table withColumns(List<Column> more) {
+        columns.addAll(more);
+        return this;
+    }
+
+    public void addRow(Cell... cells) {
+        rows.add(List.of(cells));
+    }
+
+    public void addRow(List<Cell> first, List<Cell> rest) {
+        rows.add(Tables.joined(first, rest));
+    }
+
+    public void addTextRow(String... texts) {
+        rows.add(Stream.of(texts).map(Cell::text).toList());
+    }
+
+    public String csv() {
         StringBuilder text = new StringBuilder(Csv.line(
                 columns.stream().flatMap(column -> column.fields().stream()).toList()));
         rows.forEach(row -> text.append(
@@ -85,7 +92,7 @@ record Table(String title, String note, List<Column> columns, List<List<Cell>> r
         return text.toString();
     }
 
-    String markdown() {
+    public String markdown() {
         StringBuilder text = new StringBuilder("Table: " + escaped(title) + "\n\n");
         text.append(markdownLine(
                 columns.stream().map(column -> escaped(column.title())).toList()));
@@ -95,10 +102,6 @@ record Table(String title, String note, List<Column> columns, List<List<Cell>> r
         rows.forEach(row -> text.append(
                 markdownLine(row.stream().map(cell -> escaped(cell.text())).toList())));
         return text.toString();
-    }
-
-    private static String[] alignment(Column column) {
-        return column.numeric() ? new String[] {"class", "n"} : new String[0];
     }
 
     private static String markdownLine(List<String> cells) {

@@ -1,6 +1,6 @@
 package io.quorumlab.internal.report;
 
-import io.quorumlab.internal.report.Study.Entrant;
+import io.quorumlab.internal.report.Study.NamedRow;
 import io.quorumlab.internal.report.Study.Reading;
 import io.quorumlab.internal.report.Table.Cell;
 import io.quorumlab.internal.report.Table.Column;
@@ -15,8 +15,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The tables of a study. */
-final class Tables {
-    static final List<Column> FIGURES = List.of(
+public final class Tables {
+    public static final List<Column> FIGURES = List.of(
             Column.number("mean"),
             Column.interval("95% interval"),
             Column.number("p50"),
@@ -28,84 +28,59 @@ final class Tables {
 
     private Tables() {}
 
-    /** One metric, a line a row. */
-    static Table of(Study study, Metric metric) {
-        List<List<Cell>> lines = new ArrayList<>();
-        for (List<Reading> point : study.byPoint(metric)) {
-            point.forEach(
-                    reading -> lines.add(joined(who(study, reading.entrant(), metric), figures(reading.measured()))));
+    /** The figures of one metric, with a row for each protocol at each point. */
+    public static Table of(Study study, Metric metric) {
+        String caveat = study.caveat(metric);
+        Table table = byProtocol(
+                        study,
+                        Words.capital(study.name(metric)) + " (" + metric.unit() + ", " + study.clock() + ")",
+                        metric.meaning() + (caveat.isEmpty() ? "" : " " + Words.capital(caveat) + "."))
+                .withColumns(FIGURES);
+        for (Reading reading : study.inOrderOfPoints(metric)) {
+            table.addRow(who(study, reading.named(), metric), figures(reading.measured()));
         }
-        return new Table(
-                Words.capital(study.name(metric)) + " (" + metric.unit() + ", " + study.clock() + ")",
-                metric.meaning()
-                        + (study.caveat(metric).isEmpty() ? "" : " " + Words.capital(study.caveat(metric)) + "."),
-                joined(whoColumns(study), FIGURES),
-                lines);
+        return table;
     }
 
     /** Every pair of protocols at every point. */
-    static Table differences(Study study) {
-        List<List<Cell>> lines = new ArrayList<>();
+    public static Table differences(Study study) {
+        String note = "The intervals of one metric are widened so that they all hold together with 95% confidence.";
+        Table table = byProtocol(study, "Paired differences of means (" + study.clock() + ")", note)
+                .textColumns("less", "metric")
+                .withColumns(List.of(Column.number("difference"), Column.interval("interval"), Column.text("verdict")));
         for (Metric metric : study.headline()) {
             for (Ranking ranking : Ranking.ofEachPoint(study, metric)) {
-                List<Reading> ranked = ranking.ranked();
-                for (int better = 0; better < ranked.size(); better++) {
-                    for (Reading worse : ranked.subList(better + 1, ranked.size())) {
-                        lines.add(joined(
-                                who(study, worse.entrant(), metric),
-                                difference(
-                                        study,
-                                        metric,
-                                        ranked.get(better),
-                                        ranking.between(worse, ranked.get(better)))));
-                    }
-                }
+                ranking.forEachPair((better, worse) -> table.addRow(
+                        who(study, worse.named(), metric),
+                        difference(study, metric, better, ranking.between(worse, better))));
             }
         }
-        return new Table(
-                "Paired differences of means (" + study.clock() + ")",
-                "The intervals of one metric are widened so that they all hold together with 95% confidence.",
-                joined(
-                        whoColumns(study),
-                        List.of(
-                                Column.text("less"),
-                                Column.text("metric"),
-                                Column.number("difference"),
-                                Column.interval("interval"),
-                                Column.text("verdict"))),
-                lines);
+        return table;
     }
 
-    static Table faults(Study study) {
-        List<List<Cell>> lines = new ArrayList<>();
-        for (Entrant entrant : study.entrants()) {
-            for (Row.Effect effect : entrant.row().faults()) {
-                lines.add(joined(
-                        who(study, entrant, Metrics.GAP_MS),
+    public static Table faults(Study study) {
+        String note =
+                "Each is named as it first struck; a role such as the leader may be another node in other trials.";
+        Table table = byProtocol(study, "Faults that took effect (" + study.clock() + ")", note)
+                .textColumns("fault")
+                .numberColumns("in trials", "of", "earliest (ms)", "latest (ms)");
+        for (NamedRow named : study.namedRows()) {
+            for (Row.Effect effect : named.row().faults()) {
+                table.addRow(
+                        who(study, named, Metrics.GAP_MS),
                         List.of(
                                 Cell.text(effect.what()),
                                 Cell.count(effect.trials()),
-                                Cell.count(entrant.row().trials()),
+                                Cell.count(named.row().trials()),
                                 Cell.number(effect.earliestMs()),
-                                Cell.number(effect.latestMs()))));
+                                Cell.number(effect.latestMs())));
             }
         }
-        return new Table(
-                "Faults that took effect (" + study.clock() + ")",
-                "Each is named as it first struck; a role such as the leader may be another node in other trials.",
-                joined(
-                        whoColumns(study),
-                        List.of(
-                                Column.text("fault"),
-                                Column.number("in trials"),
-                                Column.number("of"),
-                                Column.number("earliest (ms)"),
-                                Column.number("latest (ms)"))),
-                lines);
+        return table;
     }
 
     /** The cells under {@link #FIGURES}. */
-    static List<Cell> figures(Measured measured) {
+    public static List<Cell> figures(Measured measured) {
         return List.of(
                 figure(measured, Statistic.MEAN),
                 Cell.interval(measured.interval(Statistic.MEAN)),
@@ -123,11 +98,9 @@ final class Tables {
         return both;
     }
 
-    /** The entrant's name, marked if this metric counts reads that may have been stale. */
-    static Cell name(Study study, Entrant entrant, Metric metric) {
-        VariantStyle contender = entrant.contender();
-        String label = contender.label() + (study.countsStaleReads(entrant.row(), metric) ? ", possibly stale" : "");
-        return new Cell(label, List.of(label), contender.colour());
+    /** The protocol's name, marked if this metric counts reads that may have been stale. */
+    public static Cell name(Study study, NamedRow named, Metric metric) {
+        return Cell.name(named.variant(), study.countsStaleReads(named.row(), metric) ? ", possibly stale" : "");
     }
 
     private static Cell figure(Measured measured, Statistic statistic) {
@@ -135,16 +108,16 @@ final class Tables {
     }
 
     private static List<Cell> difference(Study study, Metric metric, Reading better, Difference difference) {
-        boolean bounded = Double.isFinite(difference.margin());
+        double estimate = difference.estimate();
+        double margin = difference.margin();
+        boolean bounded = Double.isFinite(margin);
         return List.of(
-                name(study, better.entrant(), metric),
+                name(study, better.named(), metric),
                 Cell.text(study.name(metric) + " (" + metric.unit() + ")"),
-                Cell.number(difference.estimate()),
+                Cell.number(estimate),
                 Cell.interval(
                         bounded
-                                ? new ConfidenceInterval(
-                                        difference.estimate() - difference.margin(),
-                                        difference.estimate() + difference.margin())
+                                ? new ConfidenceInterval(estimate - margin, estimate + margin)
                                 : new ConfidenceInterval(null, null)),
                 Cell.text(
                         difference.isMeasurable()
@@ -152,17 +125,17 @@ final class Tables {
                                 : bounded ? "no measurable difference" : "too few trials"));
     }
 
-    private static List<Column> whoColumns(Study study) {
-        List<Column> columns = new ArrayList<>();
-        study.sweptKeys().forEach(key -> columns.add(Column.text(key)));
-        columns.add(Column.text("protocol"));
-        return columns;
+    /** Starts a table with the columns that {@link #who} fills: the swept keys and the protocol. */
+    private static Table byProtocol(Study study, String title, String note) {
+        Table table = new Table(title, note);
+        study.sweptKeys().forEach(table::textColumns);
+        return table.textColumns("protocol");
     }
 
-    private static List<Cell> who(Study study, Entrant entrant, Metric metric) {
+    private static List<Cell> who(Study study, NamedRow named, Metric metric) {
         List<Cell> cells = new ArrayList<>();
-        study.sweptKeys().forEach(key -> cells.add(Cell.text(entrant.setting(key))));
-        cells.add(name(study, entrant, metric));
+        study.sweptKeys().forEach(key -> cells.add(Cell.text(named.setting(key))));
+        cells.add(name(study, named, metric));
         return cells;
     }
 }

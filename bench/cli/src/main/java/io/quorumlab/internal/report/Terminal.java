@@ -1,5 +1,6 @@
 package io.quorumlab.internal.report;
 
+import io.quorumlab.internal.output.OutputFiles;
 import io.quorumlab.internal.published.Part;
 import io.quorumlab.internal.report.Table.Cell;
 import io.quorumlab.internal.report.Table.Column;
@@ -10,7 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Text for a terminal of 100 columns. */
-final class Terminal {
+public final class Terminal {
     static final int WIDTH = 100;
     private static final int MAX_TABLE_LINES = 90;
     private static final int MEANS_ABREAST = 3;
@@ -18,7 +19,8 @@ final class Terminal {
 
     private final StringBuilder out = new StringBuilder();
 
-    static String summary(Results results) {
+    /** The findings and main tables of a run, with a final line end. */
+    public static String summary(Results results) {
         Terminal terminal = new Terminal();
         List<Study> studies = Study.of(results);
         List<Part> parts = Part.in(results);
@@ -39,7 +41,7 @@ final class Terminal {
         }
         terminal.wrapped("", Findings.ofChecks(results));
         if (!parts.isEmpty()) {
-            terminal.wrapped("", PublishedSections.verdict(PublishedSections.gates(results)));
+            terminal.wrapped("", PublishedTables.verdict(PublishedTables.gates(results)));
         }
         return terminal.toString();
     }
@@ -79,10 +81,9 @@ final class Terminal {
         return out.toString();
     }
 
-    /** A screen holds little, so the more there is to tell, the less is told of each. */
+    /** To fit a screen, a study that is one of several gets a table for its first metric only. */
     private void headline(Study study, boolean isAlone) {
-        for (Metric metric :
-                study.isSweep() ? study.headline().stream().limit(1).toList() : study.headline()) {
+        for (Metric metric : study.featured()) {
             if (isAlone || metric.equals(study.headline().get(0))) {
                 figures(study, metric);
                 blank();
@@ -97,7 +98,7 @@ final class Terminal {
     }
 
     private void published(Part part, Results results) {
-        wrapped("", PublishedSections.title(part)).blank();
+        wrapped("", PublishedTables.title(part)).blank();
         PublishedTables.of(part, results).forEach(this::table);
         PublishedTables.differences(part, results)
                 .forEach(sentence -> wrapped(INDENT, sentence).blank());
@@ -143,11 +144,10 @@ final class Terminal {
                 Tables.joined(
                         List.of(metric.key() + (metric.key().endsWith("_ms") ? "" : " (" + metric.unit() + ")")),
                         Tables.FIGURES.stream().map(Column::title).toList()),
-                study.byPoint(metric).stream()
-                        .flatMap(List::stream)
+                study.inOrderOfPoints(metric).stream()
                         .map(reading -> new Line(
-                                reading.entrant().point(),
-                                Tables.name(study, reading.entrant(), metric),
+                                reading.named().point(),
+                                Tables.name(study, reading.named(), metric),
                                 Tables.figures(reading.measured())))
                         .toList());
     }
@@ -156,12 +156,12 @@ final class Terminal {
         byPoint(
                 study,
                 Tables.joined(List.of("mean"), metrics.stream().map(Metric::key).toList()),
-                study.entrants().stream()
-                        .map(entrant -> new Line(
-                                entrant.point(),
-                                Cell.text(entrant.contender().label()),
+                study.namedRows().stream()
+                        .map(named -> new Line(
+                                named.point(),
+                                Cell.text(named.variant().label()),
                                 metrics.stream()
-                                        .map(metric -> mean(entrant, metric))
+                                        .map(metric -> mean(named, metric))
                                         .toList()))
                         .toList());
         metrics.stream()
@@ -171,10 +171,10 @@ final class Terminal {
                 .forEach(caveat -> wrapped(INDENT, Words.capital(caveat) + "."));
     }
 
-    private static Cell mean(Study.Entrant entrant, Metric metric) {
-        return entrant.row()
+    private static Cell mean(Study.NamedRow named, Metric metric) {
+        return named.row()
                 .measured(metric)
-                .map(measured -> new Study.Reading(entrant, measured))
+                .map(measured -> new Study.Reading(named, measured))
                 .map(reading ->
                         Ranking.isComparable(reading) ? Cell.number(Ranking.mean(reading)) : Cell.text("censored"))
                 .orElse(Cell.number(null));
@@ -205,7 +205,9 @@ final class Terminal {
             line(lines.get(at + 1), widths);
         }
         if (all.size() > shown.size()) {
-            wrapped(INDENT, "... and " + Words.count(all.size() - shown.size(), "more line") + " in " + Reports.PAGE);
+            wrapped(
+                    INDENT,
+                    "... and " + Words.count(all.size() - shown.size(), "more line") + " in " + OutputFiles.REPORT);
         }
     }
 

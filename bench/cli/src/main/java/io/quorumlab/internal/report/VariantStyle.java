@@ -12,14 +12,14 @@ import java.util.Objects;
  * @param protocolIndex picks its colour and symbol, the same all through a report
  * @param variantIndex picks its dash
  */
-record VariantStyle(String label, int protocolIndex, int variantIndex) {
+public record VariantStyle(String label, int protocolIndex, int variantIndex) {
     /** Okabe and Ito's colours without their yellow, then three of Paul Tol's; both sets suit colour-blind readers. */
     private static final List<String> COLOURS = List.of(
             "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#882255", "#999933",
             "#332288");
 
     /** @param peers the rows among which it stands */
-    static VariantStyle of(Row row, List<Row> peers, Results results) {
+    public static VariantStyle of(Row row, List<Row> peers, Results results) {
         List<String> names =
                 results.protocols().stream().map(ProtocolInfo::name).toList();
         int index = names.indexOf(row.protocol());
@@ -37,11 +37,11 @@ record VariantStyle(String label, int protocolIndex, int variantIndex) {
                 variants.indexOf(variant));
     }
 
-    static String colour(int protocolIndex) {
+    public static String colour(int protocolIndex) {
         return COLOURS.get(protocolIndex % COLOURS.size());
     }
 
-    String colour() {
+    public String colour() {
         return colour(protocolIndex);
     }
 }

@@ -15,11 +15,11 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers and names as a reader wants them. All of it is ASCII, so that any terminal shows it. */
-final class Words {
+public final class Words {
     private Words() {}
 
     /** Three significant digits, or all of a larger whole part. */
-    static String number(double value) {
+    public static String number(double value) {
         double size = Math.abs(value);
         // Rounding must not turn a share of 0.9996 into all.
         MathContext digits = size > 0.999 && size < 1 ? new MathContext(5, RoundingMode.DOWN) : new MathContext(3);
@@ -29,16 +29,16 @@ final class Words {
         return new DecimalFormat("#,##0.#########", DecimalFormatSymbols.getInstance(Locale.ROOT)).format(rounded);
     }
 
-    static String count(long count) {
+    public static String count(long count) {
         return String.format(Locale.ROOT, "%,d", count);
     }
 
-    static String count(long count, String noun) {
+    public static String count(long count, String noun) {
         return count(count) + " " + noun + (count == 1 ? "" : "s");
     }
 
     /** For machines: no separators, and nothing for no value. */
-    static String plain(@Nullable Double value) {
+    public static String plain(@Nullable Double value) {
         return value == null
                 ? ""
                 : BigDecimal.valueOf(value)
@@ -57,7 +57,7 @@ final class Words {
     }
 
     /** A value with its unit, for a sentence. */
-    static String amount(Metric metric, double value) {
+    public static String amount(Metric metric, double value) {
         return switch (metric.unit()) {
             case "share" -> percent(value);
             case "count", "rounds", "messages", "syncs" -> number(value);
@@ -65,7 +65,7 @@ final class Words {
         };
     }
 
-    static String interval(ConfidenceInterval interval) {
+    public static String interval(ConfidenceInterval interval) {
         Double low = interval.low();
         Double high = interval.high();
         if (low == null) {
@@ -75,7 +75,7 @@ final class Words {
     }
 
     /** As in "Raft, Paxos and VR". */
-    static String list(List<String> items) {
+    public static String list(List<String> items) {
         int last = items.size() - 1;
         return last < 1
                 ? String.join("", items)
@@ -83,19 +83,24 @@ final class Words {
     }
 
     /** As in "3 steady, 1 stalled". */
-    static String tally(List<AvailabilityClass> trials) {
+    public static String tally(List<AvailabilityClass> trials) {
         return trials.isEmpty()
                 ? "not measured"
-                : Study.grouped(trials, conduct -> conduct).stream()
+                : Study.grouped(trials, kind -> kind).stream()
                         .map(alike -> alike.size() + " " + alike.get(0).word())
                         .collect(Collectors.joining(", "));
     }
 
     /** What the words of a {@link #tally} mean. */
-    static String conducts() {
+    static String availabilityClasses() {
         return Arrays.stream(AvailabilityClass.values())
-                .map(conduct -> capital(conduct.word()) + ": " + conduct.meaning() + ".")
+                .map(kind -> capital(kind.word()) + ": " + kind.meaning() + ".")
                 .collect(Collectors.joining(" "));
+    }
+
+    /** Text that is fit for a file name or an anchor. */
+    public static String slug(String text) {
+        return text.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]+", "-").replaceAll("^-|-$", "");
     }
 
     static String capital(String text) {

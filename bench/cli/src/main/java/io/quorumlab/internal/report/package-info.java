@@ -1,7 +1,4 @@
-/**
- * What people read: the terminal summary, the report and the trace viewer. Pages are single offline files. All figures
- * and sentences are computed here; the scripts beside these classes only draw.
- */
+/** What saved results show, as findings, tables and text for a terminal. Nothing here runs a trial. */
 @NullMarked
 package io.quorumlab.internal.report;
 

@@ -5,16 +5,22 @@ import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.quorumlab.internal.output.OutputFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
 
-/** Reads and spells {@code results.json}. */
+/** Reads and writes {@code results.json}. */
 public final class ResultsFile {
     public static final String NAME = "results.json";
 
     private ResultsFile() {}
+
+    /** Saves the file whole, so a failure leaves the earlier one in place. */
+    public static void write(Results results, Path folder) throws IOException {
+        OutputFiles.replace(folder.resolve(NAME), text(results));
+    }
 
     public static String text(Results results) throws IOException {
         Separators separators = Separators.createDefaultInstance()

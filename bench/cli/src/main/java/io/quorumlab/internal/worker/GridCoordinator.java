@@ -64,7 +64,10 @@ public final class GridCoordinator implements Workers, AutoCloseable {
         JobReply.OfCell reply = read(answer, JobReply.OfCell.class);
         try {
             return new Finished(
-                    answer.worker().toString(), TrialSummary.fromJson(reply.digest()), reply.digest(), reply.history());
+                    answer.worker().toString(),
+                    TrialSummary.fromJson(reply.summary()),
+                    reply.summary(),
+                    reply.history());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

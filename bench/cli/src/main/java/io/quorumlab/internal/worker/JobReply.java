@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = JobReply.Failed.class, name = "failed")
 })
 sealed interface JobReply {
-    /** The digest is in the form that the journal keeps. */
-    record OfCell(String digest, @Nullable String history) implements JobReply {}
+    /** The summary is in the form that the journal keeps. */
+    record OfCell(String summary, @Nullable String history) implements JobReply {}
 
     record OfHunt(HuntTrials.Outcome outcome) implements JobReply {}
 

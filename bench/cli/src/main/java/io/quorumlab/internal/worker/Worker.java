@@ -53,14 +53,14 @@ public final class Worker {
     private JobReply run(Job.OfCell job) throws IOException {
         TrialPlan plan = Cell.plan(recall(cells, job.cell(), this::readCell), job.renumbered(), job.trial());
         TrialResult result = simulator.run(plan);
-        String digest = TrialSummary.of(job.trial(), plan.seed(), result).toJson();
+        String summary = TrialSummary.of(job.trial(), plan.seed(), result).toJson();
         History history = result.history();
         if (!job.history() || history == null) {
-            return new JobReply.OfCell(digest, null);
+            return new JobReply.OfCell(summary, null);
         }
         StringWriter edn = new StringWriter();
         HistoryFile.write(history, edn);
-        return new JobReply.OfCell(digest, edn.toString());
+        return new JobReply.OfCell(summary, edn.toString());
     }
 
     private JobReply run(Job.OfHunt job) {

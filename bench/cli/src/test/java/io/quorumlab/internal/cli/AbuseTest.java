@@ -2,12 +2,15 @@ package io.quorumlab.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.quorumlab.internal.cli.cluster.ClusterOption;
+import io.quorumlab.internal.cli.cluster.LocalCluster;
 import io.quorumlab.vertx.ClusterFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalInt;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -84,7 +87,7 @@ class AbuseTest {
 
     private void start(String protocol) throws Exception {
         Path path = dir.resolve(ClusterOption.FILE_NAME);
-        LocalCluster.write(path, protocol, 3, LocalCluster.ANY_PORTS, LocalCluster.ANY_PORTS);
+        LocalCluster.write(path, protocol, 3, LocalCluster.ANY_PORTS, LocalCluster.ANY_PORTS, OptionalInt.empty());
         file = ClusterFile.read(Files.writeString(path, THROTTLED, StandardOpenOption.APPEND));
         ProcessBuilder command = Invocation.process("cluster", "--dir", dir);
         command.command().addAll(1, List.of("-Xmx" + HEAP_BYTES, "-XX:+ExitOnOutOfMemoryError"));

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.quorumlab.internal.cli.cluster.ClusterOption;
+import io.quorumlab.internal.cli.cluster.LocalCluster;
 import io.quorumlab.internal.vertx.FreePorts;
 import io.quorumlab.vertx.ClusterFile;
 import java.io.IOException;
@@ -14,6 +16,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -155,7 +158,8 @@ class ClusterCommandsTest {
 
     @Test
     void inspectFindsDamageAndChangesNothing() throws Exception {
-        LocalCluster.write(path(), "multipaxos", 1, LocalCluster.ANY_PORTS, LocalCluster.ANY_PORTS);
+        LocalCluster.write(
+                path(), "multipaxos", 1, LocalCluster.ANY_PORTS, LocalCluster.ANY_PORTS, OptionalInt.empty());
         Files.writeString(path(), "leader: n1\n", StandardOpenOption.APPEND);
         Daemon cluster = cluster();
         kv("put", "k", "first-value");
@@ -194,7 +198,7 @@ class ClusterCommandsTest {
     /** The system refuses to let a file grow past {@code ulimit -f}, as it does when the disk is full. */
     @Test
     void aFullDiskStopsTheProcessWithAMessageAndLosesNothing() throws Exception {
-        LocalCluster.write(path(), "raft", 1, LocalCluster.ANY_PORTS, LocalCluster.ANY_PORTS);
+        LocalCluster.write(path(), "raft", 1, LocalCluster.ANY_PORTS, LocalCluster.ANY_PORTS, OptionalInt.empty());
         Files.writeString(path(), "leader: n1\nlimits: {segment-size: 64KiB}\n", StandardOpenOption.APPEND);
         ProcessBuilder command = Invocation.process("node", "-c", dir, "--id", "n1", "--first-boot");
         command.command().addAll(0, List.of("sh", "-c", "ulimit -f 1024; exec \"$@\"", "sh"));

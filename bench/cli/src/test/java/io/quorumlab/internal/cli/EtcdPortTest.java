@@ -20,6 +20,7 @@ import io.etcd.jetcd.api.WatchCreateRequest;
 import io.etcd.jetcd.api.WatchProgressRequest;
 import io.etcd.jetcd.api.WatchRequest;
 import io.etcd.jetcd.api.WatchResponse;
+import io.quorumlab.internal.cli.cluster.ClusterOption;
 import io.quorumlab.internal.vertx.FreePorts;
 import io.quorumlab.spi.Rng;
 import io.quorumlab.vertx.ClusterFile;

@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.quorumlab.internal.cli.cluster.ClusterOption;
+import io.quorumlab.internal.cli.cluster.LocalCluster;
 import io.quorumlab.vertx.ClusterFile;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,5 +1,7 @@
 package io.quorumlab.internal.cli;
 
+import io.quorumlab.internal.cli.cluster.ClusterOption;
+import io.quorumlab.internal.cli.cluster.LocalCluster;
 import io.quorumlab.vertx.ClusterFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -24,7 +27,7 @@ final class OverloadSoak {
     public static void main(String[] args) throws Exception {
         int valueBytes = Integer.parseInt(args[1]);
         Path path = Path.of(args[3], ClusterOption.FILE_NAME);
-        LocalCluster.write(path, args[0], 3, LocalCluster.ANY_PORTS, LocalCluster.ANY_PORTS);
+        LocalCluster.write(path, args[0], 3, LocalCluster.ANY_PORTS, LocalCluster.ANY_PORTS, OptionalInt.empty());
         ClusterFile file = ClusterFile.read(path);
         List<Daemon> nodes = new ArrayList<>();
         Thread main = Thread.currentThread();

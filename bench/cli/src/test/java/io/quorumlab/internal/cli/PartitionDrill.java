@@ -7,6 +7,8 @@ import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.Outcome;
 import io.quorumlab.api.ReadMode;
+import io.quorumlab.internal.cli.cluster.BlockingClient;
+import io.quorumlab.internal.cli.cluster.ClusterOption;
 import io.quorumlab.kv.KvCommand;
 import io.quorumlab.kv.KvStore;
 import io.quorumlab.vertx.ClusterClient;
@@ -147,7 +149,7 @@ final class PartitionDrill {
 
     private void run() throws Exception {
         append().await();
-        int old = cluster.roll().leader().node();
+        int old = cluster.members().leader().node();
         ClusterClient stranded = clientOf(old, Duration.ofMillis(300));
         // Until it is connected and has a session, so that what fails below fails for the partition.
         Bytes harmless = new KvCommand.Delete(Bytes.EMPTY).encode();
@@ -168,7 +170,7 @@ final class PartitionDrill {
         assertThat(lost.await()).isNotInstanceOf(Outcome.Done.class);
         stranded.close().await();
         assertThat(tokensOn(old)).hasSizeLessThan(writes.size());
-        int successor = cluster.roll().leader().node();
+        int successor = cluster.members().leader().node();
         assertThat(successor).isNotEqualTo(old);
 
         System.out.println(file.protocol().name() + ": healing");

@@ -3,6 +3,8 @@ package io.quorumlab.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.quorumlab.internal.cli.cluster.ClusterOption;
+import io.quorumlab.internal.cli.cluster.LocalCluster;
 import io.quorumlab.kv.KvStore;
 import io.quorumlab.vertx.ClientBuilder;
 import io.quorumlab.vertx.ClusterClient;
@@ -12,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.OptionalInt;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -32,7 +35,7 @@ class TlsTest {
         tls = Certificates.make(dir, "127.0.0.1", "127.0.0.2");
         foreign = Certificates.make(dir.resolve("foreign"), "127.0.0.1");
         Path path = dir.resolve(ClusterOption.FILE_NAME);
-        LocalCluster.write(path, "raft", 2, LocalCluster.ANY_PORTS, LocalCluster.ANY_PORTS);
+        LocalCluster.write(path, "raft", 2, LocalCluster.ANY_PORTS, LocalCluster.ANY_PORTS, OptionalInt.empty());
         file = ClusterFile.read(Files.writeString(path, "tls: tls\n", StandardOpenOption.APPEND));
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.quorumlab.internal.check.Violation;
+import io.quorumlab.internal.cli.experiment.RunFolder;
 import io.quorumlab.internal.config.Catalog;
 import io.quorumlab.internal.config.Documents;
 import io.quorumlab.internal.config.Place;
@@ -156,20 +157,23 @@ class RunnerTest {
         finished = 0;
         resumed = 0;
         AtomicReference<Runner> runner = new AtomicReference<>();
-        runner.set(new Runner(new Runner.Setup(folder, 2, false, fresh, ""), new Runner.Listener() {
-            @Override
-            public void onTrial(Cell cell, boolean wasResumed) {
-                resumed += wasResumed ? 1 : 0;
-                if (++finished == stopAfter) {
-                    runner.get().stop();
-                }
-            }
+        runner.set(new Runner(
+                new Runner.Setup(folder, 2, false, fresh, ""),
+                new Runner.Listener() {
+                    @Override
+                    public void onTrial(Cell cell, boolean wasResumed) {
+                        resumed += wasResumed ? 1 : 0;
+                        if (++finished == stopAfter) {
+                            runner.get().stop();
+                        }
+                    }
 
-            @Override
-            public void onViolation(Cell cell, Violation violation, Path file) {
-                throw new AssertionError(violation);
-            }
-        }));
+                    @Override
+                    public void onViolation(Cell cell, Violation violation, Path file) {
+                        throw new AssertionError(violation);
+                    }
+                },
+                null));
         return runner.get().run(List.of(experiment));
     }
 }

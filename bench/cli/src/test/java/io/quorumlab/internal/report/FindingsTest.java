@@ -28,7 +28,7 @@ class FindingsTest {
     void noiseIsNoFinding() {
         assertThat(finding(Metrics.FAILOVER_MS, 21, at -> 400 + at * 10, at -> 601 - at * 10))
                 .startsWith(
-                        "No measurable difference in mean failover time: A (500 ms) and B (501 ms). The trials rule out one above");
+                        "No measurable difference in mean failover time: A (500 ms) and B (501 ms). Any difference is smaller than");
     }
 
     @Test

@@ -97,7 +97,7 @@ final class Dispatcher {
         }
     }
 
-    /** The worker gets nothing more until the next roll call: it is probably dead, and would fail each job at once. */
+    /** The worker gets nothing more until the next update of the membership: it is probably dead, and would fail each job at once. */
     void onFailure(Attempt attempt) {
         if (live.getOrDefault(attempt.peer, Set.of()).contains(attempt)) {
             drop(attempt.peer);

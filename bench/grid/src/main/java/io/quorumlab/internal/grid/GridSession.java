@@ -30,7 +30,7 @@ import java.util.function.Consumer;
 
 /** A coordinator's Hazelcast client, and the thread on which its {@link Dispatcher} runs. */
 final class GridSession implements Grid.Session {
-    private static final long ROLL_CALL_MILLIS = 500;
+    private static final long UPDATE_MILLIS = 500;
 
     static {
         // On two cores Hazelcast would start a thread for each callback.
@@ -56,7 +56,8 @@ final class GridSession implements Grid.Session {
         this.dispatcher = new Dispatcher(this::send, notes);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A roll call hands its own failure to the dispatcher.
+    @SuppressWarnings(
+            "FutureReturnValueIgnored") // An update of the membership hands its own failure to the dispatcher.
     static GridSession open(List<Endpoint> workers, Build build, Consumer<String> notes, Duration patience)
             throws IOException {
         HazelcastInstance client;
@@ -75,9 +76,9 @@ final class GridSession implements Grid.Session {
                     .forEach(named -> notes.accept(named + " is not in the grid that answered, and gets no trials"
                             + " unless it joins that one (worker --join)"));
             GridSession session = new GridSession(client, build, notes);
-            session.rollCall();
+            session.updateWorkers();
             session.loop.scheduleWithFixedDelay(
-                    session::rollCall, ROLL_CALL_MILLIS, ROLL_CALL_MILLIS, TimeUnit.MILLISECONDS);
+                    session::updateWorkers, UPDATE_MILLIS, UPDATE_MILLIS, TimeUnit.MILLISECONDS);
             return session;
         } catch (RuntimeException refusal) {
             client.shutdown();
@@ -108,7 +109,7 @@ final class GridSession implements Grid.Session {
         client.shutdown();
     }
 
-    private void rollCall() {
+    private void updateWorkers() {
         try {
             // The client shuts itself down when it has been without any member for as long as it is patient.
             boolean running = client.getLifecycleService().isRunning();

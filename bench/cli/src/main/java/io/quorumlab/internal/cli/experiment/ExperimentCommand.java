@@ -1,0 +1,185 @@
+package io.quorumlab.internal.cli.experiment;
+
+import io.quorumlab.internal.check.Violation;
+import io.quorumlab.internal.cli.support.Exit;
+import io.quorumlab.internal.cli.support.GridOption;
+import io.quorumlab.internal.cli.support.Interruption;
+import io.quorumlab.internal.cli.support.Plugins;
+import io.quorumlab.internal.cli.support.ProgressLine;
+import io.quorumlab.internal.cli.support.Subcommand;
+import io.quorumlab.internal.cli.support.Threads;
+import io.quorumlab.internal.config.Setting;
+import io.quorumlab.internal.experiment.Cell;
+import io.quorumlab.internal.experiment.Experiment;
+import io.quorumlab.internal.experiment.ExperimentReader;
+import io.quorumlab.internal.experiment.ExperimentSource;
+import io.quorumlab.internal.experiment.Runner;
+import io.quorumlab.internal.experiment.Workers;
+import io.quorumlab.internal.output.OutputFiles;
+import io.quorumlab.internal.report.Terminal;
+import io.quorumlab.internal.report.html.ReportPage;
+import io.quorumlab.internal.stats.Results;
+import io.quorumlab.internal.worker.GridCoordinator;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What the commands that run experiments share: their options, and the steps from experiments to a report. */
+abstract class ExperimentCommand extends Subcommand {
+    @Option(names = "--out", paramLabel = "DIR", description = "Where the results go. Default: results/NAME.")
+    private @Nullable Path chosenFolder;
+
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            description = "Change a dotted key, as in timing.heartbeat=20ms. May be repeated.")
+    private List<String> settings = new ArrayList<>();
+
+    @Option(names = "--history", description = "Export the clients' history of each trial as EDN.")
+    private boolean histories;
+
+    @Option(names = "--fresh", description = "Drop the trials of an interrupted run instead of resuming it.")
+    private boolean fresh;
+
+    @Mixin
+    private Threads threads = new Threads();
+
+    @Mixin
+    private GridOption grid = new GridOption();
+
+    @Mixin
+    private Plugins plugins = new Plugins();
+
+    /**
+     * An experiment to read.
+     *
+     * @param argument what {@code run} would be given for it
+     * @param settings changes that come before the user's
+     */
+    record Request(String argument, ExperimentSource source, List<String> settings) {}
+
+    /** Reads each file or built-in experiment, with the changes that {@code --set} asks for. */
+    List<Experiment> read(List<String> arguments, Function<String, ExperimentSource> finder) {
+        return read(arguments.stream()
+                .map(argument -> new Request(argument, finder.apply(argument), List.of()))
+                .toList());
+    }
+
+    List<Experiment> read(List<Request> requests) {
+        ExperimentReader reader = new ExperimentReader(plugins.catalog());
+        List<Experiment> experiments = new ArrayList<>();
+        for (Request request : requests) {
+            List<Setting> changes = Stream.concat(request.settings().stream(), settings.stream())
+                    .map(Setting::parse)
+                    .toList();
+            List<String> words = new ArrayList<>(List.of("run", request.argument()));
+            request.settings().forEach(setting -> words.addAll(List.of("--set", setting)));
+            experiments.add(reader.read(request.source(), changes, command(words.toArray(String[]::new))));
+        }
+        return experiments;
+    }
+
+    /** What a user types to get the same results again. */
+    String command(String... words) {
+        return Stream.of(
+                        Stream.of(words),
+                        settings.stream().flatMap(setting -> Stream.of("--set", setting)),
+                        plugins.jars().stream().flatMap(jar -> Stream.of("--plugin", jar.toString())))
+                .flatMap(Function.identity())
+                .map(Subcommand::quoted)
+                .collect(Collectors.joining(" ", ReportPage.LAUNCHER + " ", ""));
+    }
+
+    /** Runs the experiments, draws the report, prints the summary and returns the exit code. */
+    int run(List<Experiment> experiments, String name, String command) throws IOException {
+        RunFolder folders = new RunFolder(experiments, command, histories);
+        Path folder = chosenFolder == null ? folders.named(name) : chosenFolder;
+        Runner.Setup setup = new Runner.Setup(folder, threads.count(), histories, fresh, command);
+        folders.check(folder);
+
+        experiments.forEach(experiment -> experiment.notes().forEach(this::note));
+        try (GridCoordinator workers = grid.connect(plugins, this::note)) {
+            return run(experiments, setup, workers);
+        }
+    }
+
+    private int run(List<Experiment> experiments, Runner.Setup setup, @Nullable Workers workers) throws IOException {
+
+        if (workers != null
+                && experiments.stream()
+                        .flatMap(experiment -> experiment.cells().stream())
+                        .anyMatch(cell -> !cell.runtime().isVirtual())) {
+            note("only simulated trials go to the grid; the others run here");
+        }
+        long total = experiments.stream().mapToLong(Experiment::trials).sum();
+        Watcher watcher = new Watcher(new ProgressLine("Trials", total));
+        Runner runner = new Runner(setup, watcher, workers);
+        try (Interruption interruption = new Interruption(runner::stop)) {
+            Optional<Results> results;
+            try {
+                results = runner.run(experiments);
+            } finally {
+                watcher.progress.close();
+                watcher.violations.forEach(err()::println);
+            }
+            if (watcher.resumed > 0) {
+                err().println("quorumlab: resumed " + watcher.resumed + " of " + total + " trials from an earlier run");
+            }
+            if (results.isPresent()) {
+                ReportPage.write(results.get(), setup.folder());
+                out().println(Terminal.summary(results.get()));
+                out().println("Report: " + setup.folder().resolve(OutputFiles.REPORT));
+            } else {
+                err().println("quorumlab: interrupted after " + watcher.finished + " of " + total
+                        + " trials. Run the same command again to resume.");
+            }
+            return interruption.exitWith(exitCode(results, watcher));
+        }
+    }
+
+    /** Results that do not pass give the exit code of a violation. */
+    boolean passes(Results results) {
+        return true;
+    }
+
+    private int exitCode(Optional<Results> results, Watcher watcher) {
+        if (!watcher.violations.isEmpty() || (results.isPresent() && !passes(results.get()))) {
+            return Exit.VIOLATION;
+        }
+        return results.isEmpty() || results.get().undecided() > 0 ? Exit.INCOMPLETE : Exit.FINE;
+    }
+
+    /** Collects violations, to be printed once the progress bar has been cleared. */
+    private final class Watcher implements Runner.Listener {
+        private final ProgressLine progress;
+        private final List<String> violations = new ArrayList<>();
+        private long finished;
+        private long resumed;
+
+        Watcher(ProgressLine progress) {
+            this.progress = progress;
+        }
+
+        @Override
+        public void onTrial(Cell cell, boolean wasResumed) {
+            resumed += wasResumed ? 1 : 0;
+            progress.show(++finished, cell.key().experiment());
+        }
+
+        @Override
+        public void onViolation(Cell cell, Violation violation, Path file) {
+            StringBuilder replay = new StringBuilder(ReportPage.LAUNCHER + " replay " + quoted(file.toString()));
+            plugins.jars().forEach(jar -> replay.append(" --plugin ").append(quoted(jar.toString())));
+            violations.add("quorumlab: violation of " + violation.rule() + " in " + cell.describe() + ": "
+                    + violation.evidence() + System.lineSeparator() + "  " + replay);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package io.quorumlab.internal.cli.experiment;
+
+import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.output.OutputFiles;
+import io.quorumlab.internal.report.Microbenchmarks;
+import io.quorumlab.internal.report.Words;
+import io.quorumlab.internal.report.html.HtmlPage;
+import io.quorumlab.internal.report.html.ReportPage;
+import io.quorumlab.internal.stats.BadResultsException;
+import io.quorumlab.internal.stats.Results;
+import io.quorumlab.internal.stats.ResultsFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * What a folder holds of results and their page. Each check refuses if its work would replace a file that other work
+ * wrote. The files themselves say whose they are, so a folder needs no mark and may be copied or renamed.
+ */
+public final class ResultsFolder {
+
+    private static final String TRIALS_HEADER = "experiment,protocol,variant,runtime,point,trial,seed,";
+
+    private final Path folder;
+
+    public ResultsFolder(Path folder) {
+        this.folder = folder;
+    }
+
+    /** For a run, which writes all three files. Returns the results that it would replace. */
+    public Optional<Results> checkForRun(String command, Predicate<Results> isSameWork) throws IOException {
+        Path trials = folder.resolve(OutputFiles.TRIALS);
+        boolean hasTrials = OutputFiles.isTaken(trials);
+        Optional<Results> earlier =
+                check(command, results -> (hasTrials || !isMerge(results)) && isSameWork.test(results));
+        if (hasTrials) {
+            if (!OutputFiles.head(trials).startsWith(TRIALS_HEADER)) {
+                throw OutputFiles.foreign(trials);
+            }
+            if (earlier.isEmpty()) {
+                throw OutputFiles.refusal(trials, "without " + ResultsFile.NAME + " it may be another run's");
+            }
+        }
+        return earlier;
+    }
+
+    /** For a page alone, which belongs beside its own results or beside none. */
+    public void checkForPage(Results results) throws IOException {
+        check(results.run().command(), results::equals);
+    }
+
+    /** For a merge, which may replace an earlier merge of the same experiments, or of some of them. */
+    public void checkForMerge(Results merged) throws IOException {
+        Path trials = folder.resolve(OutputFiles.TRIALS);
+        if (OutputFiles.isTaken(trials)) {
+            throw Place.of(folder)
+                    .mistake("this folder holds a run, which a merge would replace", "Give another --out.");
+        }
+        check(
+                merged.run().command(),
+                earlier -> earlier.equals(merged)
+                        || (isMerge(earlier)
+                                ? names(merged).containsAll(names(earlier))
+                                : names(earlier).size() > 1
+                                        && names(merged).equals(names(earlier))
+                                        && merged.run()
+                                                .command()
+                                                .equals(earlier.run().command())));
+    }
+
+    public static List<String> names(Results results) {
+        return results.experiments().stream().map(Results.Experiment::name).toList();
+    }
+
+    private Optional<Results> check(String command, Predicate<Results> isSameWork) throws IOException {
+        if (Files.exists(folder) && !Files.isDirectory(folder)) {
+            throw Place.of(folder).mistake("this is a file, not a folder for results", "Give another --out.");
+        }
+        Optional<Results> earlier = earlier();
+        if (earlier.filter(isSameWork.negate()).isPresent()) {
+            throw Place.of(folder)
+                    .mistake(
+                            "this folder holds other results, of " + Words.list(names(earlier.get())),
+                            "Give another --out, or move them away.");
+        }
+        Path page = folder.resolve(OutputFiles.REPORT);
+        if (OutputFiles.isTaken(page)) {
+            if (!HtmlPage.isPage(page)) {
+                throw OutputFiles.foreign(page);
+            }
+            if (earlier.isEmpty() && !ReportPage.isOfCommand(page, command)) {
+                throw OutputFiles.refusal(page, "it is the report of another run");
+            }
+        }
+        // The page shows these, so a file that can't be read must not come to light after the last trial.
+        Microbenchmarks.in(folder);
+        return earlier;
+    }
+
+    private Optional<Results> earlier() {
+        Path file = folder.resolve(ResultsFile.NAME);
+        if (!OutputFiles.isTaken(file)) {
+            return Optional.empty();
+        }
+        if (!Files.isRegularFile(file)) {
+            throw OutputFiles.foreign(file);
+        }
+        try {
+            return Optional.of(ResultsFile.read(file));
+        } catch (BadResultsException e) {
+            throw OutputFiles.refusal(file, "it holds no results that this version can read");
+        }
+    }
+
+    /** A merge lists the commands of its runs, one a line. */
+    private static boolean isMerge(Results results) {
+        return results.run().command().lines().count() > 1;
+    }
+}

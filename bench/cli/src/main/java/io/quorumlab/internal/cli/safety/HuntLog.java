@@ -1,0 +1,177 @@
+package io.quorumlab.internal.cli.safety;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import io.quorumlab.internal.check.Violation;
+import io.quorumlab.internal.cli.support.Exit;
+import io.quorumlab.internal.output.OutputFiles;
+import io.quorumlab.internal.search.FailedTrial;
+import io.quorumlab.internal.search.FailureFile;
+import io.quorumlab.internal.search.HuntResult;
+import io.quorumlab.internal.search.Shrinker;
+import io.quorumlab.internal.spec.file.SpecWriter;
+import io.quorumlab.spi.Protocol;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.SortedMap;
+
+/** What {@code hunt} prints and writes. Each protocol's part is saved as soon as it is known. */
+final class HuntLog {
+    static final String NAME = "hunt.json";
+
+    private static final int FORMAT = 1;
+    private static final int UNDECIDED_FILES = 3;
+    private static final ObjectMapper JSON = new ObjectMapper()
+            .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .setDefaultSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+
+    private final Path folder;
+    private final long seed;
+    private final List<String> settings;
+    private final PrintWriter out;
+    private final List<Part> parts = new ArrayList<>();
+
+    record Summary(
+            int format,
+            long seed,
+            List<String> set,
+            long trials,
+            long violations,
+            long undecided,
+            List<Part> protocols) {}
+
+    record Part(
+            String protocol,
+            long trials,
+            long violations,
+            long undecided,
+            double simulatedS,
+            double wallS,
+            List<Saved> failures,
+            SortedMap<String, Long> marks) {}
+
+    /** One rule that broke: in how many trials, first in which, and the shrunk form of that one. */
+    record Saved(String rule, long trials, long firstTrial, int faults, String evidence, String file) {}
+
+    HuntLog(Path folder, long seed, List<String> settings, List<String> protocols, PrintWriter out) throws IOException {
+        this.folder = Files.createDirectories(folder);
+        this.seed = seed;
+        this.settings = settings;
+        this.out = out;
+        keepEarlier(protocols);
+    }
+
+    void add(Protocol<?> protocol, HuntResult result, Duration took) throws IOException {
+        double seconds = took.toMillis() / 1e3;
+        out.printf(
+                Locale.ROOT,
+                "%s: %,d trials in %.1f s, %,d with a violation, %,d undecided, %d marks reached%n",
+                protocol.name(),
+                result.trials(),
+                seconds,
+                result.violations(),
+                result.undecided().size(),
+                result.marks().size());
+        List<Saved> failures = new ArrayList<>();
+        for (HuntResult.Finding finding : result.findings()) {
+            failures.add(shrinkAndSave(protocol, finding));
+        }
+        for (HuntResult.Undecided open :
+                result.undecided().stream().limit(UNDECIDED_FILES).toList()) {
+            Path file = save("undecided-" + protocol.name(), new FailureFile(open.plan(), null));
+            out.println("  trial " + open.trial() + " is undecided (" + open.reason() + "): " + file);
+        }
+        parts.add(new Part(
+                protocol.name(),
+                result.trials(),
+                result.violations(),
+                result.undecided().size(),
+                result.simulatedNanos() / 1e9,
+                seconds,
+                failures,
+                result.marks()));
+        OutputFiles.replace(
+                folder.resolve(NAME), JSON.writerWithDefaultPrettyPrinter().writeValueAsString(summary()) + "\n");
+    }
+
+    int exitCode() {
+        Summary all = summary();
+        if (all.violations() > 0) {
+            return Exit.VIOLATION;
+        }
+        return all.undecided() > 0 ? Exit.INCOMPLETE : Exit.FINE;
+    }
+
+    private Saved shrinkAndSave(Protocol<?> protocol, HuntResult.Finding finding) throws IOException {
+        FailedTrial shrunk = Shrinker.shrink(finding.failure());
+        Violation violation = shrunk.violation();
+        Path file = save("failure-" + protocol.name() + "-" + violation.rule(), FailureFile.of(shrunk));
+        out.println("  " + violation.rule() + ": first in trial " + finding.trial() + "; faults shrunk from "
+                + finding.failure().faults() + " to " + shrunk.faults());
+        shrunk.plan().spec().faults().forEach(step -> out.println("    " + SpecWriter.describe(step)));
+        out.println(violation.evidence().indent(4).stripTrailing());
+        out.println("    For the story, replay " + file);
+        return new Saved(
+                violation.rule(),
+                finding.count(),
+                finding.trial(),
+                shrunk.faults(),
+                violation.evidence(),
+                String.valueOf(file.getFileName()));
+    }
+
+    /** A failure may have taken hours to find, so a later hunt never writes another over it. */
+    private Path save(String name, FailureFile failure) throws IOException {
+        return OutputFiles.saveNew(
+                folder,
+                name.replaceAll("[^A-Za-z0-9]+", "-"),
+                "yaml",
+                failure.text().getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** Refuses a file that is no hunt's summary, and keeps a copy of one that this hunt does not repeat. */
+    private void keepEarlier(List<String> protocols) throws IOException {
+        Path file = folder.resolve(NAME);
+        if (!OutputFiles.isTaken(file)) {
+            return;
+        }
+        Summary earlier;
+        try {
+            earlier = Files.isRegularFile(file) ? JSON.readValue(file.toFile(), Summary.class) : null;
+        } catch (JsonProcessingException e) {
+            throw OutputFiles.foreign(file);
+        }
+        if (earlier == null || earlier.format() != FORMAT) {
+            throw OutputFiles.foreign(file);
+        }
+        if (earlier.seed() != seed
+                || !earlier.set().equals(settings)
+                || !earlier.protocols().stream().map(Part::protocol).allMatch(protocols::contains)) {
+            Path kept = OutputFiles.saveNew(folder, "hunt-seed-" + earlier.seed(), "json", Files.readAllBytes(file));
+            out.println("The summary of another hunt is kept as " + kept);
+        }
+    }
+
+    private Summary summary() {
+        return new Summary(
+                FORMAT,
+                seed,
+                settings,
+                parts.stream().mapToLong(Part::trials).sum(),
+                parts.stream().mapToLong(Part::violations).sum(),
+                parts.stream().mapToLong(Part::undecided).sum(),
+                parts);
+    }
+}

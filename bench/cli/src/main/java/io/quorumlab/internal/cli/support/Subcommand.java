@@ -1,0 +1,41 @@
+package io.quorumlab.internal.cli.support;
+
+import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.config.Scalar;
+import java.io.PrintWriter;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** What every command shares. A command returns an {@link Exit} code, and throws bad input for {@link Errors} to explain. */
+public abstract class Subcommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec spec = CommandSpec.create();
+
+    /** The text of a flag as a value whose errors name that flag. */
+    public static Scalar flag(String name, String text) {
+        return new Scalar(text, Place.of(name));
+    }
+
+    /** A word as a shell needs it, for commands that users are shown. */
+    public static String quoted(String word) {
+        return word.matches("[\\w./=,:%+@-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+
+    protected final CommandLine commandLine() {
+        return spec.commandLine();
+    }
+
+    protected final PrintWriter out() {
+        return commandLine().getOut();
+    }
+
+    protected final PrintWriter err() {
+        return commandLine().getErr();
+    }
+
+    protected final void note(String text) {
+        err().println("quorumlab: note: " + text);
+    }
+}

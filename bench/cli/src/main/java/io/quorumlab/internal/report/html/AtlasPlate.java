@@ -1,0 +1,170 @@
+package io.quorumlab.internal.report.html;
+
+import static j2html.TagCreator.*;
+
+import io.quorumlab.internal.connectivity.AvailabilityClass;
+import io.quorumlab.internal.connectivity.LinkGraph;
+import io.quorumlab.internal.report.AtlasStudy;
+import io.quorumlab.internal.report.Study;
+import io.quorumlab.internal.report.VariantStyle;
+import io.quorumlab.internal.report.Words;
+import j2html.tags.ContainerTag;
+import j2html.tags.DomContent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Small graphs in bands, drawn as one SVG. Under each graph, every protocol has a bar that is divided among its trials.
+ * The classes differ in lightness as well as hue, so they survive colour blindness and a grey print.
+ */
+record AtlasPlate(String title, AtlasStudy atlas, List<LinkGraph> graphs) {
+    private static final String INK = "#1c2430";
+    private static final String SOFT = "#5c6675";
+    private static final int PER_BAND = 15;
+    private static final int LABELS = 200;
+    private static final int COLUMN = 56;
+    private static final int BAR = 46;
+    private static final int ROW = 14;
+    private static final int PROTOCOL_GAP = 5;
+    private static final int GRAPH = 66;
+    private static final int RADIUS = 19;
+    private static final int HEADER = 50;
+    private static final int WIDTH = LABELS + PER_BAND * COLUMN;
+
+    /** An SVG element, for which j2html has no classes. */
+    private static final class Svg extends ContainerTag<Svg> {
+        Svg(String name) {
+            super(name);
+        }
+    }
+
+    DomContent markup() {
+        Svg svg = draw();
+        DomContent save = Blocks.download("SVG", title, ".svg", "image/svg+xml", svg.render());
+        return figure(svg, span(save).withClass("save")).withClass("plate");
+    }
+
+    private Svg draw() {
+        int bandHeight = GRAPH + top(atlas.variants().size() - 1) + ROW + 10;
+        int height = HEADER + (graphs.size() + PER_BAND - 1) / PER_BAND * bandHeight;
+        Svg svg = new Svg("svg")
+                .attr("xmlns", "http://www.w3.org/2000/svg")
+                .attr("viewBox", "0 0 " + WIDTH + " " + height)
+                .withStyle("background:#fff;font:12px Helvetica Neue,Arial,sans-serif;fill:" + INK)
+                .with(label(title, 0, 14).withStyle("font-size:14px;font-weight:bold"), legend());
+        for (int at = 0; at < graphs.size(); at++) {
+            int y = HEADER + at / PER_BAND * bandHeight;
+            if (at % PER_BAND == 0) {
+                svg.with(shifted(labels(), LABELS - 8, y + GRAPH));
+            }
+            svg.with(shifted(column(graphs.get(at)), LABELS + at % PER_BAND * COLUMN, y));
+        }
+        return svg;
+    }
+
+    private static DomContent legend() {
+        List<DomContent> parts = new ArrayList<>();
+        int x = 0;
+        for (AvailabilityClass kind : AvailabilityClass.values()) {
+            parts.add(each(bar(x, 26, 22, kind), label(kind.word(), x + 28, 36)));
+            x += 96;
+        }
+        parts.add(each(node(x + 20, 32, true, true), label("led when the links failed", x + 32, 36)));
+        parts.add(each(node(x + 196, 32, false, true), label("reaches a majority", x + 206, 36)));
+        parts.add(each(node(x + 334, 32, false, false), label("doesn't", x + 344, 36)));
+        return each(parts.stream());
+    }
+
+    private Svg labels() {
+        Svg labels = new Svg("g");
+        for (int row = 0; row < atlas.variants().size(); row++) {
+            VariantStyle variant = atlas.variants().get(row);
+            String fill = variant.variantIndex() == 0 ? INK : SOFT;
+            labels.with(label(variant.label(), 0, top(row) + 10).withStyle("text-anchor:end;fill:" + fill));
+        }
+        return labels;
+    }
+
+    private Svg column(LinkGraph graph) {
+        StringBuilder links = new StringBuilder();
+        graph.working().forEach(link -> links.append("M" + place(graph, link.low()) + "L" + place(graph, link.high())));
+        Svg drawing = withTooltip(graph.name())
+                .with(new Svg("path").attr("d", links).attr("stroke", SOFT).attr("stroke-width", "1.2"));
+        for (int node = 1; node <= graph.nodes(); node++) {
+            drawing.with(node(x(graph, node), y(graph, node), node == LinkGraph.LEADER, graph.reachesMajority(node)));
+        }
+        Svg column = new Svg("g").with(drawing);
+        for (int row = 0; row < atlas.variants().size(); row++) {
+            VariantStyle variant = atlas.variants().get(row);
+            List<AvailabilityClass> trials = atlas.trials(graph, variant);
+            Svg bars = withTooltip(variant.label() + " on " + graph.name() + ": " + Words.tally(trials));
+            double x = 0;
+            for (List<AvailabilityClass> alike : Study.grouped(trials, kind -> kind)) {
+                double width = (double) BAR * alike.size() / trials.size();
+                bars.with(bar(x, GRAPH + top(row), width, alike.get(0)));
+                x += width;
+            }
+            column.with(bars);
+        }
+        return column;
+    }
+
+    /** The y of a row's bar. A gap separates protocols, but not the variants of one. */
+    private int top(int row) {
+        long protocols = atlas.variants().stream()
+                .limit(row + 1L)
+                .map(VariantStyle::protocolIndex)
+                .distinct()
+                .count();
+        return row * ROW + (int) (protocols - 1) * PROTOCOL_GAP;
+    }
+
+    private static Svg bar(double x, double y, double width, AvailabilityClass kind) {
+        String colour = switch (kind) {
+            case STEADY -> "#d5e8de";
+            case CHURNING -> "#f0a830";
+            case STALLED -> "#7d1d3f";
+        };
+        String outline = "M" + number(x) + " " + number(y) + "h" + number(width) + "v" + (ROW - 2) + "H" + number(x);
+        return new Svg("path").attr("d", outline).attr("fill", colour).withClass(kind.word());
+    }
+
+    private static DomContent node(double x, double y, boolean led, boolean reachesMajority) {
+        Svg dot = circle(x, y, 3.2, reachesMajority ? INK : "#fff");
+        return led ? each(circle(x, y, 6.5, "#fff"), dot) : dot;
+    }
+
+    private static Svg circle(double x, double y, double radius, String fill) {
+        Svg circle = new Svg("circle").attr("cx", number(x)).attr("cy", number(y));
+        return circle.attr("r", radius).attr("fill", fill).attr("stroke", INK);
+    }
+
+    private static Svg label(String text, int x, int y) {
+        return new Svg("text").withText(text).attr("x", x).attr("y", y);
+    }
+
+    private static Svg withTooltip(String text) {
+        return new Svg("g").with(new Svg("title").withText(text));
+    }
+
+    private static Svg shifted(Svg group, int x, int y) {
+        return group.attr("transform", "translate(" + x + " " + y + ")");
+    }
+
+    private static String place(LinkGraph graph, int node) {
+        return number(x(graph, node)) + " " + number(y(graph, node));
+    }
+
+    private static double x(LinkGraph graph, int node) {
+        return BAR / 2.0 + RADIUS * Math.sin(2 * Math.PI * (node - 1) / graph.nodes());
+    }
+
+    private static double y(LinkGraph graph, int node) {
+        return GRAPH - RADIUS - 8 - RADIUS * Math.cos(2 * Math.PI * (node - 1) / graph.nodes());
+    }
+
+    private static String number(double value) {
+        return String.format(Locale.ROOT, "%.1f", value);
+    }
+}

@@ -1,0 +1,78 @@
+package io.quorumlab.internal.report.html;
+
+import static j2html.TagCreator.*;
+
+import io.quorumlab.internal.report.Table;
+import io.quorumlab.internal.report.Words;
+import j2html.tags.DomContent;
+import j2html.tags.specialized.PTag;
+import j2html.tags.specialized.TrTag;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.List;
+
+/** The markup of the parts that pages are made of. */
+final class Blocks {
+    private Blocks() {}
+
+    static PTag note(String text) {
+        return p(text).withClass("note");
+    }
+
+    static PTag alarm(String text) {
+        return verdict(text, false);
+    }
+
+    static PTag verdict(String text, boolean isFine) {
+        return p(text).withClass(isFine ? "fine" : "alarm");
+    }
+
+    static DomContent command(String text) {
+        return pre(code(text));
+    }
+
+    /** Side by side where there is room. */
+    static DomContent grid(List<DomContent> blocks) {
+        return div().withClass("grid").with(blocks);
+    }
+
+    /** Closed until the reader opens it. */
+    static DomContent folded(String summary, DomContent content) {
+        return details(summary(summary), content);
+    }
+
+    static DomContent folded(String summary, Table table) {
+        return folded(summary, of(table));
+    }
+
+    static DomContent of(Table table) {
+        DomContent csv = download("CSV", table.title(), ".csv", "text/csv", table.csv());
+        DomContent markdown = download("Markdown", table.title(), ".md", "text/markdown", table.markdown());
+        DomContent headings = each(table.columns(), column -> th(column.title()).withCondClass(column.numeric(), "n"));
+        DomContent rows = each(table.rows(), cells -> row(table, cells));
+        return figure(figcaption(b(table.title()), span(csv, markdown).withClass("save")))
+                .withClass("table")
+                .with(div(table(thead(tr(headings)), tbody(rows))).withClass("scroll"))
+                .condWith(!table.note().isEmpty(), note(table.note()));
+    }
+
+    /** A link that saves {@code content} as a file, which is named after {@code title}. */
+    static DomContent download(String label, String title, String ending, String mediaType, String content) {
+        String encoded = Base64.getEncoder().encodeToString(content.getBytes(StandardCharsets.UTF_8));
+        return a(label).attr("download", Words.slug(title) + ending)
+                .withHref("data:" + mediaType + ";charset=utf-8;base64," + encoded);
+    }
+
+    private static DomContent row(Table table, List<Table.Cell> cells) {
+        TrTag row = tr();
+        for (int at = 0; at < cells.size(); at++) {
+            Table.Cell cell = cells.get(at);
+            DomContent text = text(cell.text());
+            if (cell.colour() != null) {
+                text = span(i().withStyle("background:" + cell.colour()), text).withClass("name");
+            }
+            row.with(td(text).withCondClass(table.columns().get(at).numeric(), "n"));
+        }
+        return row;
+    }
+}

@@ -1,0 +1,101 @@
+package io.quorumlab.internal.report.html;
+
+import static j2html.TagCreator.*;
+
+import io.quorumlab.internal.published.Part;
+import io.quorumlab.internal.report.AtlasStudy;
+import io.quorumlab.internal.report.Findings;
+import io.quorumlab.internal.report.PublishedTables;
+import io.quorumlab.internal.report.Ranking;
+import io.quorumlab.internal.report.Study;
+import io.quorumlab.internal.report.Study.Reading;
+import io.quorumlab.internal.report.Words;
+import io.quorumlab.internal.stats.ConfidenceInterval;
+import io.quorumlab.internal.stats.Results;
+import io.quorumlab.internal.stats.Statistic;
+import io.quorumlab.spi.Metric;
+import j2html.tags.DomContent;
+import j2html.tags.specialized.ArticleTag;
+import j2html.tags.specialized.DivTag;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+
+/** The opening of the report: whether the checks held, then each study's chief finding. */
+final class FindingsSection {
+    private static final int MAX_BARS = 12;
+
+    private FindingsSection() {}
+
+    static Section of(Results results, List<Study> studies) {
+        List<DomContent> blocks = new ArrayList<>();
+        boolean fine = results.violations() == 0
+                && results.undecided() == 0
+                && results.stalled() == 0
+                && results.run().complete();
+        blocks.add(Blocks.verdict(Findings.ofChecks(results), fine));
+        if (!Part.in(results).isEmpty()) {
+            blocks.add(PublishedSections.banner(PublishedTables.gates(results)));
+            blocks.add(Blocks.of(PublishedTables.overview(results)));
+        }
+        studies.stream().filter(study -> !study.restatesPublished(results)).forEach(study -> blocks.add(card(study)));
+        return new Section("findings", "", "Findings", blocks);
+    }
+
+    private static DomContent card(Study study) {
+        DomContent heading = h3(a(study.title()).withHref("#" + study.id()), ExperimentSection.clock(study));
+        ArticleTag card = article(heading).withClass("finding");
+        Findings.ofIncidents(study).stream().limit(3).map(Blocks::alarm).forEach(card::with);
+        Optional<AtlasStudy> atlas = AtlasStudy.of(study);
+        if (atlas.isPresent() || study.headline().isEmpty()) {
+            return card.with(p(atlas.map(AtlasStudy::finding).orElse("Nothing was measured.")));
+        }
+        Metric chief = study.headline().get(0);
+        DomContent paragraphs = each(Findings.of(study, chief), paragraph -> p(paragraph));
+        DivTag beside = div(div(paragraphs, Blocks.note(study.experiment().description())))
+                .withClass("beside");
+        return card.with(study.readings(chief).size() <= MAX_BARS ? beside.with(bars(study, chief)) : beside);
+    }
+
+    /** The means at a glance, each with its interval. */
+    private static DomContent bars(Study study, Metric metric) {
+        List<Reading> readings = study.inOrderOfPoints(metric);
+        double full = readings.stream()
+                .filter(Ranking::isComparable)
+                .mapToDouble(FindingsSection::reach)
+                .max()
+                .orElse(0);
+        DivTag bars = div().withClass("bars");
+        for (List<Reading> point : study.byPoint(metric)) {
+            bars.condWith(study.isSweep(), em(point.get(0).named().point()));
+            for (Reading reading : point) {
+                boolean comparable = Ranking.isComparable(reading);
+                String mean = comparable ? Words.amount(metric, Ranking.mean(reading)) : "censored";
+                bars.with(span(reading.label()), comparable && full > 0 ? bar(reading, full) : div(), b(mean));
+            }
+        }
+        return bars.with(small("mean " + study.name(metric) + ", 95% interval"));
+    }
+
+    private static DivTag bar(Reading reading, double full) {
+        String colour = reading.variant().colour();
+        DivTag bar = div(i().withStyle("width:" + percent(Ranking.mean(reading), full) + ";background:" + colour));
+        ConfidenceInterval interval = reading.measured().interval(Statistic.MEAN);
+        if (interval.low() != null && interval.high() != null) {
+            String width = percent(interval.high() - interval.low(), full);
+            bar.with(u().withStyle("left:" + percent(interval.low(), full) + ";width:" + width));
+        }
+        return bar;
+    }
+
+    private static double reach(Reading reading) {
+        return Objects.requireNonNullElse(
+                reading.measured().interval(Statistic.MEAN).high(), Ranking.mean(reading));
+    }
+
+    private static String percent(double value, double full) {
+        return String.format(Locale.ROOT, "%.2f%%", 100 * value / full);
+    }
+}

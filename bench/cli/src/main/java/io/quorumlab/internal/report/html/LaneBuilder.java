@@ -1,0 +1,163 @@
+package io.quorumlab.internal.report.html;
+
+import io.quorumlab.internal.report.html.Diagram.Standing;
+import io.quorumlab.internal.storage.LogOp;
+import io.quorumlab.internal.trial.TraceEvent;
+import io.quorumlab.spi.Entry;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Follows one node through a trace: its roles, and when each entry came, became durable and went. */
+final class LaneBuilder {
+    private final int node;
+    private final List<Diagram.State> states = new ArrayList<>();
+    private final List<Diagram.Step> commits = new ArrayList<>();
+    private final List<Diagram.Step> bases = new ArrayList<>();
+    private final List<Stay> stays = new ArrayList<>();
+    private final NavigableMap<Long, Stay> log = new TreeMap<>();
+    private final ArrayDeque<Stay> unsynced = new ArrayDeque<>();
+    private long writes;
+
+    private Standing standing = Standing.FOLLOWING;
+    private String role = "";
+    private double gainedMs;
+    private int campaignFrom = -1;
+    private String label = "";
+
+    private static final class Stay {
+        final long index;
+        final Entry entry;
+        final long write;
+        final double writtenMs;
+
+        @Nullable
+        Double syncedMs;
+
+        @Nullable
+        Double goneMs;
+
+        Stay(long index, Entry entry, long write, double writtenMs) {
+            this.index = index;
+            this.entry = entry;
+            this.write = write;
+            this.writtenMs = writtenMs;
+        }
+    }
+
+    LaneBuilder(int node) {
+        this.node = node;
+    }
+
+    void started(double atMs, TraceEvent.Started started) {
+        drop(log, atMs);
+        unsynced.clear();
+        writes = 0;
+        long index = started.baseIndex();
+        for (Entry entry : started.entries()) {
+            index++;
+            if (entry != null) {
+                put(atMs, index, entry).syncedMs = atMs;
+            }
+        }
+        bases.add(new Diagram.Step(atMs, started.baseIndex()));
+        commits.add(new Diagram.Step(atMs, started.baseIndex()));
+        role = "";
+        label = "starting";
+        gained(atMs, Standing.FOLLOWING);
+    }
+
+    void stopped(double atMs) {
+        states.add(new Diagram.State(atMs, Standing.DOWN, "down"));
+    }
+
+    /** The node has begun to campaign or to lead. It stays so until its role changes in a later turn. */
+    void gained(double atMs, Standing now) {
+        if (now == Standing.LEADING && campaignFrom >= 0) {
+            // A campaign may pass through several roles, and only its success shows that they were part of it.
+            states.subList(campaignFrom, states.size())
+                    .replaceAll(state -> new Diagram.State(state.atMs(), Standing.CAMPAIGNING, state.label()));
+        }
+        campaignFrom = now == Standing.CAMPAIGNING ? states.size() : -1;
+        standing = now;
+        gainedMs = atMs;
+        states.add(new Diagram.State(atMs, standing, label));
+    }
+
+    void role(double atMs, TraceEvent.Role now) {
+        if (atMs > gainedMs && !now.role().equals(role)) {
+            standing = Standing.FOLLOWING;
+        }
+        role = now.role();
+        label = role + " " + stamp(now.epoch());
+        states.add(new Diagram.State(atMs, standing, label));
+    }
+
+    void wrote(double atMs, LogOp op) {
+        writes++;
+        if (op instanceof LogOp.Put put) {
+            unsynced.add(put(atMs, put.index(), put.entry()));
+        } else if (op instanceof LogOp.TruncateFrom truncate) {
+            drop(log.tailMap(truncate.index(), true), atMs);
+        } else if (op instanceof LogOp.Adopt adopt) {
+            drop(log.headMap(adopt.snapshot().index(), true), atMs);
+            bases.add(new Diagram.Step(atMs, adopt.snapshot().index()));
+        }
+    }
+
+    void synced(double atMs, long durableWrites) {
+        while (!unsynced.isEmpty() && unsynced.getFirst().write <= durableWrites) {
+            unsynced.removeFirst().syncedMs = atMs;
+        }
+    }
+
+    void committed(double atMs, long through) {
+        commits.add(new Diagram.Step(atMs, through));
+    }
+
+    Diagram.Lane build() {
+        List<Diagram.LogEntry> entries = stays.stream()
+                .map(stay -> new Diagram.LogEntry(
+                        stay.index,
+                        stay.writtenMs,
+                        stay.syncedMs,
+                        stay.goneMs,
+                        stamp(stay.entry.stamp()),
+                        value(stay.entry)))
+                .toList();
+        return new Diagram.Lane(node, states, commits, bases, entries);
+    }
+
+    private Stay put(double atMs, long index, Entry entry) {
+        Stay stay = new Stay(index, entry, writes, atMs);
+        stays.add(stay);
+        Stay replaced = log.put(index, stay);
+        if (replaced != null) {
+            replaced.goneMs = atMs;
+        }
+        return stay;
+    }
+
+    private static void drop(Map<Long, Stay> part, double atMs) {
+        part.values().forEach(stay -> stay.goneMs = atMs);
+        part.clear();
+    }
+
+    /** A number that uses its upper half is two numbers packed together, and reads better so. */
+    static String stamp(long stamp) {
+        return stamp >>> 32 == 0 ? Long.toString(stamp) : (stamp >>> 32) + "." + (stamp & 0xffffffffL);
+    }
+
+    private static String value(Entry entry) {
+        return switch (entry.kind()) {
+            case NOOP -> "noop";
+            case MEMBERSHIP -> "conf " + entry.asMembership();
+            case COMMANDS -> HexFormat.of().toHexDigits(entry.payload().crc32c());
+        };
+    }
+}
