@@ -1,8 +1,10 @@
 package io.quorumlab.internal.client;
 
+import io.quorumlab.api.Limits;
 import io.quorumlab.api.MembershipChange;
 import io.quorumlab.api.NodeStatus;
 import io.quorumlab.api.ReadMode;
+import io.quorumlab.internal.host.Host;
 import io.quorumlab.spi.Codec;
 import io.quorumlab.spi.Decoder;
 import io.quorumlab.spi.Encoder;
@@ -18,7 +20,20 @@ public final class ClientCodec {
     private static final List<ReadMode> READ_MODES =
             List.of(ReadMode.LOG, ReadMode.READ_INDEX, ReadMode.LEASE, ReadMode.LOCAL);
 
+    /** What a request takes beyond its command, at most. */
+    private static final int ENVELOPE_BYTES = 64;
+
     private ClientCodec() {}
+
+    /** The longest frame that a node takes from a client. */
+    public static int maxRequestBytes(Limits limits) {
+        return (int) Math.min((long) limits.commandBytes() + ENVELOPE_BYTES, Host.MAX_FRAME_BYTES);
+    }
+
+    /** What a client's link answers in place of the node, rather than send a longer one. */
+    public static Reply tooLong(long id, int bytes, int limit) {
+        return new Reply.Refused(id, "the request takes " + bytes + " bytes, above the limit of " + limit);
+    }
 
     private static final class Requests implements Codec<Request> {
         private static final int PROBE = 6;

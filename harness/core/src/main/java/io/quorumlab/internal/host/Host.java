@@ -7,6 +7,24 @@ import io.quorumlab.api.Bytes;
  * only from within those calls.
  */
 public interface Host {
+    /** The longest frame on any connection. */
+    int MAX_FRAME_BYTES = 32 << 20;
+
+    /** With more than this unsent, the next frame breaks the connection. */
+    int MAX_BACKLOG_BYTES = 32 << 20;
+
+    static boolean overflows(long backlogBytes, Bytes frame) {
+        return backlogBytes > MAX_BACKLOG_BYTES || frame.length() > MAX_FRAME_BYTES;
+    }
+
+    /** What {@link #send} requires of a frame. */
+    static void checkMessage(Bytes frame) {
+        if (frame.isEmpty() || frame.length() > MAX_FRAME_BYTES) {
+            throw new IllegalArgumentException(
+                    "a message must be from 1 to " + MAX_FRAME_BYTES + " bytes, not " + frame.length());
+        }
+    }
+
     /** The monotonic clock, in nanoseconds. */
     long now();
 

@@ -48,7 +48,8 @@ public sealed interface Event {
         }
     }
 
-    record ClientRequest(SimClientLinks.Route route, Request request) implements Event, Runnable {
+    /** A request reaches a node, as decoded from a frame of {@code bytes}. */
+    record ClientRequest(SimClientLinks.Route route, Request request, int bytes) implements Event, Runnable {
         @Override
         public void happen() {
             route.arrive(this);
@@ -60,7 +61,7 @@ public sealed interface Event {
         }
     }
 
-    record ClientReply(SimClientLinks.Route route, Reply reply) implements Event {
+    record ClientReply(SimClientLinks.Route route, Reply reply, int bytes) implements Event {
         @Override
         public void happen() {
             route.arrive(this);

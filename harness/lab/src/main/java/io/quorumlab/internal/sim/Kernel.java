@@ -3,6 +3,7 @@ package io.quorumlab.internal.sim;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.node.NodeServer;
 import io.quorumlab.internal.spec.NetworkSpec;
+import io.quorumlab.spi.Encoder;
 import io.quorumlab.spi.Invariant;
 import io.quorumlab.spi.Rng;
 import io.quorumlab.spi.Settings;
@@ -21,6 +22,9 @@ public final class Kernel {
     public final SimNetwork network;
     final EventScheduler scheduler;
     final Settings.Timing timing;
+
+    /** Shared by all clients, so that they don't each keep a buffer as long as their longest frame. */
+    final Encoder encoder = new Encoder();
 
     private final @Nullable SimProcess[] processes = new SimProcess[Nodes.SLOTS];
     private long running;

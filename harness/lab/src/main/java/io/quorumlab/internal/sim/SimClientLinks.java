@@ -1,19 +1,23 @@
 package io.quorumlab.internal.sim;
 
+import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.client.ClientCodec;
 import io.quorumlab.internal.client.ClientLinks;
 import io.quorumlab.internal.client.Reply;
 import io.quorumlab.internal.client.Request;
-import io.quorumlab.internal.spec.NetworkSpec;
+import io.quorumlab.internal.host.Host;
+import io.quorumlab.internal.node.NodeServer;
+import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.spi.Decoder;
 import io.quorumlab.spi.Rng;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One client's ordered links to the simulated nodes. They have a delay, but a frame takes no time on the wire. */
 final class SimClientLinks implements ClientLinks {
     private final Kernel kernel;
-    private final NetworkSpec spec;
+    private final TrialSpec spec;
     private final Rng random;
     private final int beside;
     private final Inbox inbox;
@@ -22,7 +26,7 @@ final class SimClientLinks implements ClientLinks {
     /** The nodes to or from which something has been lost without notice. */
     private long silent;
 
-    SimClientLinks(Kernel kernel, NetworkSpec spec, Rng random, int beside, Inbox inbox) {
+    SimClientLinks(Kernel kernel, TrialSpec spec, Rng random, int beside, Inbox inbox) {
         this.kernel = kernel;
         this.spec = spec;
         this.random = random;
@@ -63,18 +67,21 @@ final class SimClientLinks implements ClientLinks {
         Route route = routes[node];
         if (route == null) {
             route = new Route(
-                    new SimLink(beside, node, spec, random.fork("out", node)),
-                    new SimLink(node, beside, spec, random.fork("back", node)));
+                    new SimLink(beside, node, spec.network(), random.fork("out", node)),
+                    new SimLink(node, beside, spec.network(), random.fork("back", node)));
             routes[node] = route;
         }
         return route;
     }
 
     /** The connection to one node, which also takes that node's replies. */
-    final class Route implements Consumer<Reply> {
+    final class Route implements NodeServer.Caller {
         private final int node;
         private final SimLink out;
         private final SimLink back;
+        private long requestBytes;
+        private long replyBytes;
+        private boolean hasOverflowed;
 
         Route(SimLink out, SimLink back) {
             this.node = out.to;
@@ -83,10 +90,25 @@ final class SimClientLinks implements ClientLinks {
         }
 
         void send(Request request) {
-            carry(out, new Event.ClientRequest(this, request));
+            ClientCodec.REQUESTS.encode(request, kernel.encoder.clear());
+            Bytes frame = kernel.encoder.toBytes();
+            int bytes = frame.length();
+            int limit = ClientCodec.maxRequestBytes(spec.limits());
+            if (bytes > limit) {
+                kernel.events.after(0, () -> inbox.onReply(node, ClientCodec.tooLong(request.id(), bytes, limit)));
+            } else if (Host.overflows(requestBytes, frame)) {
+                overflow();
+            } else {
+                Request decoded = ClientCodec.REQUESTS.decode(new Decoder(frame));
+                requestBytes += carry(out, new Event.ClientRequest(this, decoded, bytes)) ? bytes : 0;
+            }
         }
 
         void arrive(Event.ClientRequest request) {
+            requestBytes -= request.bytes();
+            if (hasOverflowed) {
+                return;
+            }
             SimProcess process = kernel.process(node);
             if (process != null) {
                 process.request(request);
@@ -103,19 +125,46 @@ final class SimClientLinks implements ClientLinks {
 
         @Override
         public void accept(Reply reply) {
-            carry(back, new Event.ClientReply(this, reply));
+            if (hasOverflowed) {
+                return;
+            }
+            ClientCodec.REPLIES.encode(reply, kernel.encoder.clear());
+            Bytes frame = kernel.encoder.toBytes();
+            if (Host.overflows(replyBytes, frame)) {
+                overflow();
+            } else {
+                Reply decoded = ClientCodec.REPLIES.decode(new Decoder(frame));
+                replyBytes += carry(back, new Event.ClientReply(this, decoded, frame.length())) ? frame.length() : 0;
+            }
         }
 
         void arrive(Event.ClientReply reply) {
-            inbox.onReply(node, reply.reply());
+            replyBytes -= reply.bytes();
+            if (!hasOverflowed) {
+                inbox.onReply(node, reply.reply());
+            }
         }
 
-        private void carry(SimLink link, Event event) {
+        @Override
+        public boolean isGone() {
+            return hasOverflowed;
+        }
+
+        /** Loses what is in flight both ways. The client hears of it, and its next request has a new connection. */
+        private void overflow() {
+            hasOverflowed = true;
+            routes[node] = new Route(out, back);
+            refuse(node);
+        }
+
+        /** Returns false if a cut loses it. */
+        private boolean carry(SimLink link, Event event) {
             if (kernel.network.isCut(link.from, link.to)) {
                 silent |= Nodes.of(node);
-            } else {
-                kernel.events.add(link.arrival(kernel.events.now(), 0), event);
+                return false;
             }
+            kernel.events.add(link.arrival(kernel.events.now(), 0), event);
+            return true;
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.quorumlab.internal.sim;
 
 import io.quorumlab.api.Bytes;
+import io.quorumlab.internal.host.Host;
 import io.quorumlab.internal.node.PeerMessage;
 import java.util.ArrayDeque;
 
@@ -9,9 +10,6 @@ import java.util.ArrayDeque;
  * it breaks.
  */
 public final class SimConnection {
-    /** More than this unsent or in flight breaks the connection. */
-    private static final long MAX_QUEUED_BYTES = 64L << 20;
-
     /** Ends the frames. A node's own are never empty. */
     private static final Bytes CLOSE = Bytes.EMPTY;
 
@@ -59,7 +57,7 @@ public final class SimConnection {
             queuedBytes += frame.length();
             kernel.events.add(now, new Event.Delivery(this, frame, now));
         } else if (isIntact() && !kernel.network.interceptor.takes(link, frame)) {
-            if (queuedBytes > MAX_QUEUED_BYTES) {
+            if (Host.overflows(queuedBytes, frame)) {
                 overflow();
             } else {
                 transmit(now, frame);

@@ -140,8 +140,7 @@ final class SimMachines implements Machines {
     }
 
     private ClientLinks newLinks(int beside, ClientLinks.Inbox inbox) {
-        SimClientLinks links =
-                new SimClientLinks(kernel, spec.network(), random.fork("client", clients.size()), beside, inbox);
+        SimClientLinks links = new SimClientLinks(kernel, spec, random.fork("client", clients.size()), beside, inbox);
         clients.add(links);
         return links;
     }

@@ -177,6 +177,7 @@ public final class SimProcess implements Host {
 
     @Override
     public void send(int peer, Bytes frame) {
+        Host.checkMessage(frame);
         SimConnection connection = connections[peer];
         if (connection != null) {
             connection.send(frame);

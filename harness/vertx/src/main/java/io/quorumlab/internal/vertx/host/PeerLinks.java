@@ -2,6 +2,7 @@ package io.quorumlab.internal.vertx.host;
 
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.host.Host;
 import io.quorumlab.internal.node.NodeConfig;
 import io.quorumlab.internal.vertx.Loop;
 import io.quorumlab.internal.vertx.net.AddressBook;
@@ -69,10 +70,7 @@ final class PeerLinks {
     }
 
     void send(int peer, Bytes frame) {
-        if (frame.isEmpty() || frame.length() > Connection.MAX_FRAME_BYTES) {
-            throw new IllegalArgumentException(
-                    "a message must be from 1 to " + Connection.MAX_FRAME_BYTES + " bytes, not " + frame.length());
-        }
+        Host.checkMessage(frame);
         links[peer].send(frame);
         unflushed |= Nodes.of(peer);
     }

@@ -5,6 +5,7 @@ import io.quorumlab.api.Limits;
 import io.quorumlab.internal.client.ClientCodec;
 import io.quorumlab.internal.client.Reply;
 import io.quorumlab.internal.client.Request;
+import io.quorumlab.internal.host.Host;
 import io.quorumlab.internal.node.NodeServer;
 import io.quorumlab.internal.vertx.net.Connection;
 import io.quorumlab.internal.vertx.net.ConnectionLimiter;
@@ -23,11 +24,8 @@ import java.util.function.Consumer;
 final class ServedClients {
     static final int MAX_CONNECTIONS = 1024;
 
-    /** What a request takes beyond its command, at most. */
-    private static final int ENVELOPE_BYTES = 64;
-
     /** Above this much in unsent replies and unfinished requests, of all clients, those that hold most are dropped. */
-    private static final long MAX_HELD_BYTES = 2L * Connection.MAX_BACKLOG_BYTES;
+    private static final long MAX_HELD_BYTES = 2L * Host.MAX_BACKLOG_BYTES;
 
     private final int maxFrameBytes;
     private final BiConsumer<Request, Consumer<Reply>> requests;
@@ -39,7 +37,7 @@ final class ServedClients {
     private long heldBound;
 
     ServedClients(Limits limits, BiConsumer<Request, Consumer<Reply>> requests) {
-        this.maxFrameBytes = (int) Math.min((long) limits.commandBytes() + ENVELOPE_BYTES, Connection.MAX_FRAME_BYTES);
+        this.maxFrameBytes = ClientCodec.maxRequestBytes(limits);
         this.requests = requests;
     }
 

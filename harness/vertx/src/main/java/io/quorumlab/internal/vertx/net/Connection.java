@@ -2,6 +2,7 @@ package io.quorumlab.internal.vertx.net;
 
 import io.netty.channel.ConnectTimeoutException;
 import io.quorumlab.api.Bytes;
+import io.quorumlab.internal.host.Host;
 import io.quorumlab.spi.MalformedException;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.internal.net.NetSocketInternal;
@@ -15,11 +16,7 @@ import javax.net.ssl.SSLException;
 
 /** Frames over one socket, each after its length in four bytes. Used on the socket's event loop only. */
 public final class Connection {
-    /** The longest frame between two nodes. */
-    public static final int MAX_FRAME_BYTES = 32 << 20;
-
-    /** With more than this unsent, the next frame breaks the connection. */
-    public static final int MAX_BACKLOG_BYTES = 32 << 20;
+    public static final int MAX_FRAME_BYTES = Host.MAX_FRAME_BYTES;
 
     /** A longer frame gets its memory as its bytes arrive, not on the word of its length. */
     private static final int TRUSTED_LENGTH = 128 << 10;
@@ -93,7 +90,7 @@ public final class Connection {
 
     /** Queues a frame until the next {@link #flush}. It never calls the listener. */
     public void send(Bytes bytes) {
-        overflowed |= backlogBytes > MAX_BACKLOG_BYTES || bytes.length() > MAX_FRAME_BYTES;
+        overflowed |= Host.overflows(backlogBytes, bytes);
         if (!overflowed && !closed) {
             unflushed.add(bytes);
             unflushedBytes += Integer.BYTES + bytes.length();
@@ -104,7 +101,7 @@ public final class Connection {
     /** Sends the queued frames in one write, or breaks the connection if they have overflowed. */
     public void flush() {
         if (overflowed) {
-            fail("more than " + (MAX_BACKLOG_BYTES >> 20) + " MiB was waiting to be sent");
+            fail("more than " + (Host.MAX_BACKLOG_BYTES >> 20) + " MiB was waiting to be sent");
         } else if (!unflushed.isEmpty()) {
             Buffer buffer = Buffer.buffer(unflushedBytes);
             for (int i = 0; i < unflushed.size(); i++) {
@@ -119,7 +116,7 @@ public final class Connection {
 
     /** Sends a range of a frame's bytes at once. No other frame may be sent between its first range and its last. */
     public void sendPart(Bytes whole, int from, int to) {
-        overflowed |= backlogBytes > MAX_BACKLOG_BYTES;
+        overflowed |= backlogBytes > Host.MAX_BACKLOG_BYTES;
         flush();
         if (!closed) {
             ByteBuffer bytes = whole.buffer();

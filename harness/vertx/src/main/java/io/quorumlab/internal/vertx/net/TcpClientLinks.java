@@ -121,8 +121,7 @@ public final class TcpClientLinks implements ClientLinks {
                     waitingBytes += frame.length();
                 }
             } else if (frame.length() > maxFrameBytes) {
-                String reason = "the request takes " + frame.length() + " bytes, above the limit of " + maxFrameBytes;
-                loop.after(0, () -> inbox.onReply(node, new Reply.Refused(id, reason)));
+                loop.after(0, () -> inbox.onReply(node, ClientCodec.tooLong(id, frame.length(), maxFrameBytes)));
             } else {
                 open.send(frame);
                 if (!isFlushDue) {
