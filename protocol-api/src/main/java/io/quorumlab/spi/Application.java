@@ -51,6 +51,11 @@ public interface Application {
         return Optional.empty();
     }
 
+    /** How its operations enter a history. Without that, trials can't check that they are linearizable. */
+    default Optional<KeyValueView> keyValueView() {
+        return Optional.empty();
+    }
+
     /** Keeps one trial's operations apart from a cluster's real data. */
     interface Namespace {
         /** The command or query that does the same within this namespace. */

@@ -126,13 +126,8 @@ final class MetricsObserver implements NodeObserver {
     }
 
     @Override
-    public void writeCommitted(long nanos) {
-        writes.add(nanos);
-    }
-
-    @Override
-    public void readAnswered(long nanos) {
-        reads.add(nanos);
+    public void answered(boolean isWrite, long nanos) {
+        (isWrite ? writes : reads).add(nanos);
     }
 
     private AtomicLong gauge(String name, String description) {

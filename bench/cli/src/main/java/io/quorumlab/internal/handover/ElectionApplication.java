@@ -69,7 +69,7 @@ public final class ElectionApplication implements ActorApplication {
     }
 
     @Override
-    public Actors cast(ActorContext context) {
+    public Actors actors(ActorContext context) {
         return new HandOver(context);
     }
 }

@@ -8,6 +8,7 @@ import io.quorumlab.api.StateMachine;
 import io.quorumlab.etcd.election.Candidate;
 import io.quorumlab.etcd.election.Election;
 import io.quorumlab.etcd.store.CoordinationStore;
+import io.quorumlab.internal.trial.Measurements;
 import io.quorumlab.internal.trial.run.ActorContext;
 import io.quorumlab.internal.trial.run.Actors;
 import io.quorumlab.spi.Metric;
@@ -65,6 +66,7 @@ public final class HandOver implements Actors {
     private final ActorContext context;
     private final Scheduler scheduler;
     private final Options options;
+    private final Measurements measurements;
     private final Duration lease;
     private final Resource resource = new Resource();
     private final List<Service> services = new ArrayList<>();
@@ -88,6 +90,7 @@ public final class HandOver implements Actors {
         this.context = context;
         this.scheduler = context.scheduler();
         this.options = context.options();
+        this.measurements = context.measurements();
         this.lease = Duration.ofSeconds(options.get(ElectionApplication.LEASE_SECONDS));
     }
 
@@ -100,7 +103,8 @@ public final class HandOver implements Actors {
     public void start() {
         Rng random = context.random();
         for (int i = 0; i < options.get(ElectionApplication.SERVICES); i++) {
-            ServiceProcess process = new ServiceProcess(scheduler, context.connect(), random.fork("service", i));
+            ServiceProcess process =
+                    new ServiceProcess(scheduler, context.clients().get(), random.fork("service", i));
             Service service = new Service(process, election(process));
             services.add(service);
             process.after(random.between(0, START_NANOS), () -> campaign(service));
@@ -114,15 +118,16 @@ public final class HandOver implements Actors {
     public void finish() {
         countOverlap();
         if (!isHandedOver) {
-            context.censor(HANDOVER_MS);
-            context.censor(WAKEUPS);
+            measurements.censor(HANDOVER_MS, 1);
+            measurements.censor(WAKEUPS, 1);
         }
         if (isHandedOver && holders.size() < 2) {
-            context.measure(OVERLAP_MS, overlapNanos / 1e6);
-            context.measure(STALE_WRITES_ACCEPTED, (double) resource.staleAccepted());
-            context.measure(STALE_WRITES_REFUSED, (double) resource.staleRefused());
+            measurements.add(OVERLAP_MS, overlapNanos / 1e6);
+            measurements.add(STALE_WRITES_ACCEPTED, (double) resource.staleAccepted());
+            measurements.add(STALE_WRITES_REFUSED, (double) resource.staleRefused());
         } else {
-            List.of(OVERLAP_MS, STALE_WRITES_ACCEPTED, STALE_WRITES_REFUSED).forEach(context::censor);
+            List.of(OVERLAP_MS, STALE_WRITES_ACCEPTED, STALE_WRITES_REFUSED)
+                    .forEach(metric -> measurements.censor(metric, 1));
         }
     }
 
@@ -153,8 +158,8 @@ public final class HandOver implements Actors {
         holders.add(term);
         if (strike != null && !isHandedOver) {
             isHandedOver = true;
-            context.measure(HANDOVER_MS, (scheduler.now() - strike.nanos()) / 1e6);
-            context.measure(WAKEUPS, (double) (readsOfAllBut(strike.victim()) - strike.readsBefore()));
+            measurements.add(HANDOVER_MS, (scheduler.now() - strike.nanos()) / 1e6);
+            measurements.add(WAKEUPS, (double) (readsOfAllBut(strike.victim()) - strike.readsBefore()));
         }
         work(term);
     }

@@ -117,22 +117,24 @@ class EtcdLeaseTest {
         }
 
         @Override
-        public Actors cast(ActorContext scene) {
-            Actors real = store.cast(scene);
+        public Actors actors(ActorContext context) {
+            Actors real = store.actors(context);
             return new Actors() {
                 @Override
                 public Sidecar attach(StateMachine machine, Scheduler clock, ActorContext.Connection cluster) {
-                    noteEndings((CoordinationStore) machine, scene.scheduler());
+                    noteEndings((CoordinationStore) machine, context.scheduler());
                     return real.attach(machine, clock, cluster);
                 }
 
                 @Override
                 public void start() {
-                    ActorContext.Connection cluster = scene.connect();
+                    ActorContext.Connection cluster = context.clients().get();
                     for (long lease = 1; lease <= 50; lease++) {
                         Bytes grant = new Grant(lease, TTL_NANOS / 1_000_000).encode();
-                        scene.scheduler()
-                                .at(scene.random().between(0, LAST_REQUEST_NANOS), () -> ask(scene, cluster, grant));
+                        context.scheduler()
+                                .at(
+                                        context.random().between(0, LAST_REQUEST_NANOS),
+                                        () -> ask(context, cluster, grant));
                     }
                 }
 
@@ -141,14 +143,14 @@ class EtcdLeaseTest {
             };
         }
 
-        private void ask(ActorContext scene, ActorContext.Connection cluster, Bytes command) {
-            long sentAt = scene.scheduler().now();
+        private void ask(ActorContext context, ActorContext.Connection cluster, Bytes command) {
+            long sentAt = context.scheduler().now();
             cluster.submit(command, 0, outcome -> {
                 if (Result.decode(((Outcome.Done) outcome).result()) instanceof Result.Leased leased) {
                     lastSentAt.put(leased.lease(), sentAt);
-                    long next = sentAt + scene.random().between(TTL_NANOS / 2, TTL_NANOS * 21 / 20);
-                    if (next < LAST_REQUEST_NANOS && scene.random().chance(0.8)) {
-                        scene.scheduler().at(next, () -> ask(scene, cluster, new Renew(leased.lease()).encode()));
+                    long next = sentAt + context.random().between(TTL_NANOS / 2, TTL_NANOS * 21 / 20);
+                    if (next < LAST_REQUEST_NANOS && context.random().chance(0.8)) {
+                        context.scheduler().at(next, () -> ask(context, cluster, new Renew(leased.lease()).encode()));
                     }
                 }
             });

@@ -3,9 +3,9 @@ package io.quorumlab.internal.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorumlab.internal.config.Catalog;
-import io.quorumlab.internal.node.EventReader;
-import io.quorumlab.internal.node.EventWriter;
 import io.quorumlab.internal.node.NodeObserver;
+import io.quorumlab.internal.rig.EventReader;
+import io.quorumlab.internal.rig.EventWriter;
 import io.quorumlab.internal.spec.file.SpecReader;
 import io.quorumlab.internal.trial.TrialPlan;
 import io.quorumlab.internal.trial.TrialResult;

@@ -66,6 +66,8 @@ public final class ClientCodec {
                 out.tag(4).node(transfer.target());
             } else if (request instanceof Request.Status) {
                 out.tag(5);
+            } else if (request instanceof Request.SidecarCall sidecar) {
+                out.tag(7).bytes(sidecar.call());
             }
         }
 
@@ -84,6 +86,7 @@ public final class ClientCodec {
                 case 3 -> new Request.ChangeMembers(id, change(in));
                 case 4 -> new Request.Transfer(id, in.node());
                 case 5 -> new Request.Status(id);
+                case 7 -> new Request.SidecarCall(id, in.bytes());
                 default -> throw new MalformedException(tag + " is not a request");
             };
         }

@@ -44,4 +44,7 @@ public sealed interface Request {
 
     /** Asks the node itself, leader or not. The result is read with {@link ClientCodec#STATUS}. */
     record Status(long id) implements Request {}
+
+    /** For the part of an application that runs beside the node and isn't replicated. A node without one refuses it. */
+    record SidecarCall(long id, Bytes call) implements Request {}
 }

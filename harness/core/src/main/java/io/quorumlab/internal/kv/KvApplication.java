@@ -5,6 +5,7 @@ import io.quorumlab.api.StateMachine;
 import io.quorumlab.kv.KvCommand;
 import io.quorumlab.kv.KvStore;
 import io.quorumlab.spi.Application;
+import io.quorumlab.spi.KeyValueView;
 import io.quorumlab.spi.Rng;
 import io.quorumlab.spi.Workload;
 import java.nio.charset.StandardCharsets;
@@ -13,9 +14,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The key-value store under a {@link Workload}'s mix. No value is written twice, so a read names the write it saw. */
-public final class KvApplication implements Application {
+public final class KvApplication implements Application, KeyValueView {
     public static final String NAME = "kv";
 
     @Override
@@ -36,6 +38,44 @@ public final class KvApplication implements Application {
     @Override
     public Optional<Namespace> namespace(Bytes prefix) {
         return Optional.of(new KvNamespace(prefix));
+    }
+
+    @Override
+    public Optional<KeyValueView> keyValueView() {
+        return Optional.of(this);
+    }
+
+    @Override
+    public Access access(Bytes operation) {
+        KvCommand command = KvCommand.decode(operation);
+        if (command instanceof KvCommand.Put put) {
+            return new Access(Kind.PUT, put.key(), put.value(), null);
+        } else if (command instanceof KvCommand.Append append) {
+            return new Access(Kind.APPEND, append.key(), append.suffix(), null);
+        } else if (command instanceof KvCommand.CompareAndSet swap) {
+            return new Access(Kind.COMPARE_AND_SET, swap.key(), swap.value(), swap.expected());
+        }
+        return new Access(command instanceof KvCommand.Delete ? Kind.DELETE : Kind.GET, command.key(), null, null);
+    }
+
+    @Override
+    public @Nullable Bytes valueOf(Bytes result) {
+        return KvCommand.valueOf(result);
+    }
+
+    @Override
+    public boolean tookEffect(Bytes result) {
+        return KvCommand.tookEffect(result);
+    }
+
+    @Override
+    public Bytes keyAt(int rank) {
+        return key(rank);
+    }
+
+    @Override
+    public Bytes get(Bytes key) {
+        return new KvCommand.Get(key).encode();
     }
 
     /** The key numbered {@code rank}, from 0. */

@@ -3,6 +3,7 @@ package io.quorumlab.internal.node;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.internal.storage.Lineage;
 import io.quorumlab.internal.storage.Sighting;
+import io.quorumlab.spi.Codec;
 import io.quorumlab.spi.Decoder;
 import io.quorumlab.spi.Encoder;
 import io.quorumlab.spi.MalformedException;
@@ -12,7 +13,7 @@ import io.quorumlab.spi.Snapshot;
  * The bytes between two nodes: a tag, then either a {@link PeerMessage}, or the sender's count of durable groups and a
  * protocol's message.
  */
-final class Frames {
+public final class Frames {
     static final int PROTOCOL = 0;
 
     private static final int READ_INDEX_REQUEST = 1;
@@ -52,6 +53,17 @@ final class Frames {
 
     static boolean isUpkeep(Bytes frame) {
         return !frame.isEmpty() && (frame.get(0) == GREETING || frame.get(0) == SEEN);
+    }
+
+    /** What a frame holds: a message of the protocol, or one of the node's own. */
+    public static Object message(Bytes frame, Codec<?> codec) {
+        Decoder in = new Decoder(frame);
+        int tag = in.tag();
+        if (tag != PROTOCOL) {
+            return decode(tag, in);
+        }
+        in.number(); // The sender's count of durable groups.
+        return codec.decode(in);
     }
 
     static PeerMessage decode(int tag, Decoder in) {

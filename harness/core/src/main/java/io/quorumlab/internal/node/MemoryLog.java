@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The retained log: an array that starts after the base, with nulls for holes. */
-final class MemoryLog implements LogView {
+public final class MemoryLog implements LogView {
     private final TreeMap<Long, Configuration> configurations = new TreeMap<>();
     private Configuration latestConfiguration;
     private @Nullable Entry[] entries = new Entry[16];
@@ -22,7 +22,7 @@ final class MemoryLog implements LogView {
     private long payloadBytes;
     private Bytes hardState = Bytes.EMPTY;
 
-    MemoryLog(Membership founding) {
+    public MemoryLog(Membership founding) {
         latestConfiguration = new Configuration(0, founding);
         configurations.put(0L, latestConfiguration);
     }
@@ -88,11 +88,11 @@ final class MemoryLog implements LogView {
         return entry == null ? 0 : entry.payload().length();
     }
 
-    void setHardState(Bytes state) {
+    public void setHardState(Bytes state) {
         hardState = state;
     }
 
-    void put(long index, Entry entry) {
+    public void put(long index, Entry entry) {
         int position = position(index);
         if (position >= entries.length) {
             entries = Arrays.copyOf(entries, Math.max(position + 1, entries.length * 2));
@@ -107,7 +107,7 @@ final class MemoryLog implements LogView {
         }
     }
 
-    void truncateFrom(long index) {
+    public void truncateFrom(long index) {
         while (lastIndex > base.index() && (lastIndex >= index || get(lastIndex) == null)) {
             remove(lastIndex);
             lastIndex--;
@@ -131,7 +131,7 @@ final class MemoryLog implements LogView {
     }
 
     /** Compacts to a snapshot, whose memberships replace whatever this log had up to there. */
-    void adopt(Snapshot snapshot, List<Configuration> history) {
+    public void adopt(Snapshot snapshot, List<Configuration> history) {
         compact(snapshot);
         configurations.headMap(snapshot.index(), true).clear();
         history.forEach(configuration -> configurations.put(configuration.index(), configuration));

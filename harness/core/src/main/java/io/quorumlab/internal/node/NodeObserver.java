@@ -8,8 +8,8 @@ import io.quorumlab.spi.Replica;
 import java.util.List;
 
 /**
- * Watches one life of one node from its boundary, on its thread. Checkers, metrics and traces are all built on this, so
- * they work for any protocol.
+ * Watches one incarnation of one node from its boundary, on its thread. Checkers, metrics and traces are all built on
+ * this, so they work for any protocol. To add an event, declare it here and pass it on in {@link Observers}.
  */
 public interface NodeObserver {
     NodeObserver NONE = new NodeObserver() {};
@@ -24,7 +24,7 @@ public interface NodeObserver {
         return new Observers(observers);
     }
 
-    /** The first call. {@code log} stays valid, on the node's thread, for this life. */
+    /** The first call. {@code log} stays valid, on the node's thread, for this incarnation. */
     default void recovered(LogView log) {}
 
     /** The log in memory has just taken a write, perhaps in the middle of a call. */
@@ -33,7 +33,7 @@ public interface NodeObserver {
     /** A write, not yet durable; reported in order, after the call that made it. */
     default void wrote(LogOp op) {}
 
-    /** One sync has ended, and the first {@code ops} writes of this life are durable. */
+    /** One sync has ended, and the first {@code ops} writes of this incarnation are durable. */
     default void synced(long ops) {}
 
     /** A frame has left. {@code message} is the protocol's, or one of the node's own for snapshots and reads. */
@@ -72,17 +72,13 @@ public interface NodeObserver {
     /** This leader has packed clients' requests into a batch for its replica. */
     default void proposed(Bytes batch) {}
 
-    /** A write has reached this node while it leads. */
-    default void writeArrived() {}
+    /** A write has reached this node while it leads, or a read has reached the node that is to serve it. */
+    default void arrived(boolean isWrite) {}
 
-    /** Such a write has been committed here, this long after it arrived. */
-    default void writeCommitted(long nanos) {}
+    /** Such a write has been committed here, or such a read answered, this long after it arrived. */
+    default void answered(boolean isWrite, long nanos) {}
 
-    /** A read has reached the node that is to serve it. */
-    default void readArrived() {}
-
-    default void readAnswered(long nanos) {}
-
+    /** A rare branch has been taken. */
     default void marked(String name) {}
 
     /** The replica has given a value to the protocol's metric with this key. */

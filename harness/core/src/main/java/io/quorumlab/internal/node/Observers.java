@@ -5,61 +5,18 @@ import io.quorumlab.api.StateMachine;
 import io.quorumlab.internal.storage.LogOp;
 import io.quorumlab.spi.LogView;
 import io.quorumlab.spi.Replica;
-import java.lang.reflect.Method;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Passes each event to several observers, in order. */
-final class Observers implements NodeObserver {
-    private static final ClassValue<Set<String>> OVERRIDDEN = new ClassValue<>() {
-        @Override
-        protected Set<String> computeValue(Class<?> type) {
-            return Arrays.stream(type.getMethods())
-                    .filter(method -> method.getDeclaringClass() != NodeObserver.class)
-                    .map(Method::getName)
-                    .collect(Collectors.toUnmodifiableSet());
-        }
-    };
-
+/** Passes each event to several observers, in order. It is written out because a proxy would allocate for each event. */
+public class Observers implements NodeObserver {
     private final NodeObserver[] all;
 
-    // The events of every message or entry go only to those that listen for them.
-    private final NodeObserver[] writing;
-    private final NodeObserver[] wrote;
-    private final NodeObserver[] synced;
-    private final NodeObserver[] sent;
-    private final NodeObserver[] received;
-    private final NodeObserver[] committed;
-    private final NodeObserver[] applied;
-    private final NodeObserver[] reached;
-    private final NodeObserver[] turnEnded;
-
-    Observers(List<NodeObserver> observers) {
+    protected Observers(List<NodeObserver> observers) {
         all = observers.stream()
-                .flatMap(each -> Arrays.stream(each instanceof Observers group ? group.all : new NodeObserver[] {each}))
+                .flatMap(each ->
+                        each.getClass() == Observers.class ? Stream.of(((Observers) each).all) : Stream.of(each))
                 .toArray(NodeObserver[]::new);
-        writing = listeningFor("writing");
-        wrote = listeningFor("wrote");
-        synced = listeningFor("synced");
-        sent = listeningFor("sent");
-        received = listeningFor("received");
-        committed = listeningFor("committed");
-        applied = listeningFor("applied");
-        reached = listeningFor("reached");
-        turnEnded = listeningFor("turnEnded");
-    }
-
-    private NodeObserver[] listeningFor(String event) {
-        NodeObserver[] found = new NodeObserver[all.length];
-        int count = 0;
-        for (NodeObserver each : all) {
-            if (OVERRIDDEN.get(each.getClass()).contains(event)) {
-                found[count++] = each;
-            }
-        }
-        return Arrays.copyOf(found, count);
     }
 
     @Override
@@ -71,35 +28,35 @@ final class Observers implements NodeObserver {
 
     @Override
     public void writing(LogOp op) {
-        for (NodeObserver each : writing) {
+        for (NodeObserver each : all) {
             each.writing(op);
         }
     }
 
     @Override
     public void wrote(LogOp op) {
-        for (NodeObserver each : wrote) {
+        for (NodeObserver each : all) {
             each.wrote(op);
         }
     }
 
     @Override
     public void synced(long ops) {
-        for (NodeObserver each : synced) {
+        for (NodeObserver each : all) {
             each.synced(ops);
         }
     }
 
     @Override
     public void sent(int to, Object message, Bytes frame) {
-        for (NodeObserver each : sent) {
+        for (NodeObserver each : all) {
             each.sent(to, message, frame);
         }
     }
 
     @Override
     public void received(int from, Bytes frame) {
-        for (NodeObserver each : received) {
+        for (NodeObserver each : all) {
             each.received(from, frame);
         }
     }
@@ -108,6 +65,13 @@ final class Observers implements NodeObserver {
     public void connected(long peers) {
         for (NodeObserver each : all) {
             each.connected(peers);
+        }
+    }
+
+    @Override
+    public void dataLost(int node, String evidence) {
+        for (NodeObserver each : all) {
+            each.dataLost(node, evidence);
         }
     }
 
@@ -141,21 +105,21 @@ final class Observers implements NodeObserver {
 
     @Override
     public void committed(long from, long through) {
-        for (NodeObserver each : committed) {
+        for (NodeObserver each : all) {
             each.committed(from, through);
         }
     }
 
     @Override
     public void applied(long index, long session, long sequence, Bytes command, Bytes result) {
-        for (NodeObserver each : applied) {
+        for (NodeObserver each : all) {
             each.applied(index, session, sequence, command, result);
         }
     }
 
     @Override
     public void reached(long index, StateMachine.Capture state) {
-        for (NodeObserver each : reached) {
+        for (NodeObserver each : all) {
             each.reached(index, state);
         }
     }
@@ -175,37 +139,16 @@ final class Observers implements NodeObserver {
     }
 
     @Override
-    public void writeArrived() {
+    public void arrived(boolean isWrite) {
         for (NodeObserver each : all) {
-            each.writeArrived();
+            each.arrived(isWrite);
         }
     }
 
     @Override
-    public void writeCommitted(long nanos) {
+    public void answered(boolean isWrite, long nanos) {
         for (NodeObserver each : all) {
-            each.writeCommitted(nanos);
-        }
-    }
-
-    @Override
-    public void readArrived() {
-        for (NodeObserver each : all) {
-            each.readArrived();
-        }
-    }
-
-    @Override
-    public void readAnswered(long nanos) {
-        for (NodeObserver each : all) {
-            each.readAnswered(nanos);
-        }
-    }
-
-    @Override
-    public void dataLost(int node, String evidence) {
-        for (NodeObserver each : all) {
-            each.dataLost(node, evidence);
+            each.answered(isWrite, nanos);
         }
     }
 
@@ -225,7 +168,7 @@ final class Observers implements NodeObserver {
 
     @Override
     public void turnEnded(Replica.Status status) {
-        for (NodeObserver each : turnEnded) {
+        for (NodeObserver each : all) {
             each.turnEnded(status);
         }
     }

@@ -85,10 +85,8 @@ final class Proposals implements Applier.Results {
         waiter.since = node.host().now();
         pending.put(key, new Pending(waiter));
         unproposed.add(key);
-        if (waiter.request instanceof Request.Write) {
-            node.observer().writeArrived();
-        } else if (waiter.request instanceof Request.Read) {
-            node.observer().readArrived();
+        if (waiter.request instanceof Request.Write || waiter.request instanceof Request.Read) {
+            node.observer().arrived(waiter.request instanceof Request.Write);
         }
     }
 
@@ -242,7 +240,7 @@ final class Proposals implements Applier.Results {
     private @Nullable Waiter takeWrite(long session, long sequence) {
         Waiter waiter = take(session, sequence);
         if (waiter != null) {
-            node.observer().writeCommitted(node.host().now() - waiter.since);
+            node.observer().answered(true, node.host().now() - waiter.since);
         }
         return waiter;
     }

@@ -48,13 +48,13 @@ final class Reads {
             waiter.abandon();
             return;
         }
-        node.observer().readAnswered(node.host().now() - waiter.since);
+        node.observer().answered(false, node.host().now() - waiter.since);
         waiter.done(node.applier().query(((Request.Read) waiter.request).query()));
     }
 
     void add(Waiter waiter, ReadMode mode, Replica<?> replica) {
         waiter.since = node.host().now();
-        node.observer().readArrived();
+        node.observer().arrived(false);
         long index = mode == ReadMode.LOCAL ? 0 : Replica.NO_LEASE;
         if (mode == ReadMode.LEASE && node.leader().isLeading()) {
             index = replica.leaseIndex();

@@ -46,6 +46,10 @@ final class RequestRouter {
     }
 
     private void accept(Request request, int silent, Consumer<Reply> replies) {
+        if (request instanceof Request.SidecarCall) {
+            replies.accept(new Reply.Refused(request.id(), "this node has no sidecar"));
+            return;
+        }
         Capability needed = capabilityFor(request);
         if (needed != null && !node.can(needed)) {
             String lacking = needed.name().toLowerCase(Locale.ROOT).replace('_', ' ');

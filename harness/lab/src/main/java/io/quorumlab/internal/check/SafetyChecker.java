@@ -1,6 +1,5 @@
 package io.quorumlab.internal.check;
 
-import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.node.NodeObserver;
 import io.quorumlab.spi.Invariant;
 import io.quorumlab.spi.Protocol;
@@ -9,13 +8,6 @@ import java.util.List;
 
 /** The checks that every protocol must pass, and the protocol's own invariants, over one run of one cluster. */
 public final class SafetyChecker {
-    /** No fault of a trial takes synced data from a folder, so any report of that is wrong. */
-    private static final NodeObserver NO_FALSE_ALARM = new NodeObserver() {
-        @Override
-        public void dataLost(int node, String evidence) {
-            throw new Invariant.Broken("false-alarm", Nodes.name(node) + " is said to have lost data: " + evidence);
-        }
-    };
 
     private final LogChecker logs;
     private final StateChecker states;
@@ -32,7 +24,7 @@ public final class SafetyChecker {
 
     /** The observer for a new life of {@code node}. It throws {@link Invariant.Broken} through the node that breaks a rule. */
     public NodeObserver observe(int node) {
-        return NodeObserver.all(List.of(logs.observe(node), states.observe(node), NO_FALSE_ALARM));
+        return NodeObserver.all(List.of(logs.observe(node), states.observe(node)));
     }
 
     /** The last check, once no node is running a turn. */

@@ -60,6 +60,12 @@ final class StateChecker {
             this.node = node;
         }
 
+        /** No fault of a trial takes synced data from a folder, so any report of that is wrong. */
+        @Override
+        public void dataLost(int loser, String evidence) {
+            throw new Invariant.Broken("false-alarm", Nodes.name(loser) + " is said to have lost data: " + evidence);
+        }
+
         @Override
         public void applied(long at, long session, long sequence, Bytes command, Bytes result) {
             resultsAtIndex = Rng.mix(Rng.mix(resultsAtIndex + session) + sequence) + result.crc32c();

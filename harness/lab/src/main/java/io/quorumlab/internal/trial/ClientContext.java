@@ -1,5 +1,6 @@
 package io.quorumlab.internal.trial;
 
+import io.quorumlab.api.Bytes;
 import io.quorumlab.internal.client.Client;
 import io.quorumlab.internal.client.ClientLinks;
 import io.quorumlab.internal.spec.TrialSpec;
@@ -20,6 +21,11 @@ public interface ClientContext {
 
     /** Whether {@code Load#applied} will be told of every command that the nodes apply. */
     boolean seesNodes();
+
+    /** What is sent for one of the workload's commands or queries, which differs where a trial keeps to a namespace. */
+    default Bytes confine(Bytes operation) {
+        return operation;
+    }
 
     default TrialSpec spec() {
         return plan().spec();

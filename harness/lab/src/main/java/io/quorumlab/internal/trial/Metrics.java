@@ -15,45 +15,26 @@ public final class Metrics {
     /** In the order of their declarations, which reports and files keep. */
     public static final List<Metric> BUILT_IN = Collections.unmodifiableList(DECLARED);
 
-    public static final Metric ELECTION_MS =
-            declare("election_ms", "election time", "ms", LOWER, "Cold start until a node leads.");
-    public static final Metric ELECTION_ACTIVE_MS = declare(
-            "election_active_ms",
-            "campaign time",
-            "ms",
-            LOWER,
-            "The first campaign of a cold start until a node leads.");
+    public static final Metric ELECTION_MS = time("election_ms", "election time", "Cold start until a node leads.");
+    public static final Metric ELECTION_ACTIVE_MS =
+            time("election_active_ms", "campaign time", "The first campaign of a cold start until a node leads.");
     public static final Metric ELECTION_ROUNDS = declare(
             "election_rounds",
             "election rounds",
             "rounds",
             LOWER,
             "The term, ballot round or election round in which the first leader won.");
-    public static final Metric FAILOVER_MS = declare(
-            "failover_ms",
-            "failover time",
-            "ms",
-            LOWER,
-            "The leader's fault until a new leader commits a client's command.");
-    public static final Metric FAILOVER_DETECTION_MS = declare(
-            "failover_detection_ms",
-            "failover detection",
-            "ms",
-            LOWER,
-            "The leader's fault until another node campaigns.");
-    public static final Metric FAILOVER_ELECTION_MS = declare(
-            "failover_election_ms",
-            "failover election",
-            "ms",
-            LOWER,
-            "That first campaign until the new leader leads.");
-    public static final Metric FAILOVER_RECOVERY_MS = declare(
-            "failover_recovery_ms", "failover recovery", "ms", LOWER, "From then until it commits a client's command.");
-    public static final Metric FAILOVER_ANNOUNCED_MS = declare(
+    public static final Metric FAILOVER_MS =
+            time("failover_ms", "failover time", "The leader's fault until a new leader commits a client's command.");
+    public static final Metric FAILOVER_DETECTION_MS =
+            time("failover_detection_ms", "failover detection", "The leader's fault until another node campaigns.");
+    public static final Metric FAILOVER_ELECTION_MS =
+            time("failover_election_ms", "failover election", "That first campaign until the new leader leads.");
+    public static final Metric FAILOVER_RECOVERY_MS =
+            time("failover_recovery_ms", "failover recovery", "From then until it commits a client's command.");
+    public static final Metric FAILOVER_ANNOUNCED_MS = time(
             "failover_announced_ms",
             "time until a new leader is known",
-            "ms",
-            LOWER,
             "The leader's fault until every running voter has heard from a new leader.");
     public static final Metric FAILOVER_BYTES = declare(
             "failover_bytes",
@@ -73,35 +54,21 @@ public final class Metrics {
             "bytes",
             LOWER,
             "The part that was sent from then on.");
-    public static final Metric GAP_MS = declare(
+    public static final Metric GAP_MS = time(
             "gap_ms",
             "longest write outage",
-            "ms",
-            LOWER,
             "The longest time in a trial, its tail included, with no write acknowledged to any client."
                     + " Time in which no write was waiting counts too, so a low rate of writes lengthens it.");
-    public static final Metric COMMIT_MS = declare(
-            "commit_ms", "commit latency", "ms", LOWER, "A command reaches the leader until it is committed there.");
-    public static final Metric READ_MS = declare(
-            "read_ms",
-            "read latency",
-            "ms",
-            LOWER,
-            "A read reaches the node that serves it until it is answered there.");
-    public static final Metric CLIENT_MS = declare(
-            "client_ms",
-            "client latency",
-            "ms",
-            LOWER,
-            "An operation's scheduled send until its reply, retries included.");
-    public static final Metric RECONFIGURATION_MS = declare(
-            "reconfiguration_ms",
-            "reconfiguration time",
-            "ms",
-            LOWER,
-            "A membership change is asked for until it is in force.");
-    public static final Metric TRANSFER_MS = declare(
-            "transfer_ms", "transfer time", "ms", LOWER, "A leadership transfer is asked for until the target leads.");
+    public static final Metric COMMIT_MS =
+            time("commit_ms", "commit latency", "A command reaches the leader until it is committed there.");
+    public static final Metric READ_MS =
+            time("read_ms", "read latency", "A read reaches the node that serves it until it is answered there.");
+    public static final Metric CLIENT_MS =
+            time("client_ms", "client latency", "An operation's scheduled send until its reply, retries included.");
+    public static final Metric RECONFIGURATION_MS = time(
+            "reconfiguration_ms", "reconfiguration time", "A membership change is asked for until it is in force.");
+    public static final Metric TRANSFER_MS =
+            time("transfer_ms", "transfer time", "A leadership transfer is asked for until the target leads.");
     public static final Metric THROUGHPUT =
             declare("throughput", "throughput", "ops/s", HIGHER, "Acknowledged operations a second.");
     public static final Metric AVAILABILITY = declare(
@@ -142,14 +109,16 @@ public final class Metrics {
             "syncs",
             LOWER,
             "Log syncs on all nodes for each committed command.");
-    public static final Metric SPIKE_RECOVERY_MS = declare(
+    public static final Metric SPIKE_RECOVERY_MS = time(
             "spike_recovery_ms",
             "time to recover from a spike",
-            "ms",
-            LOWER,
             "The end of a spike of load until operations have stopped missing their deadline.");
 
     private Metrics() {}
+
+    private static Metric time(String key, String title, String meaning) {
+        return declare(key, title, "ms", LOWER, meaning);
+    }
 
     private static Metric declare(String key, String title, String unit, Metric.Better better, String meaning) {
         Metric metric = new Metric(key, title, unit, better, meaning);

@@ -8,7 +8,7 @@ import io.quorumlab.internal.client.ClientLinks;
 import io.quorumlab.spi.Rng;
 import java.util.function.UnaryOperator;
 
-/** What the parts of one trial share. */
+/** What the parts of one trial share. {@code jitter} seeds each new client's waits. */
 public record TrialContext(
         TrialPlan plan,
         Machines machines,
@@ -18,15 +18,6 @@ public record TrialContext(
         Rng random,
         Rng jitter)
         implements ClientContext {
-    public TrialContext(
-            TrialPlan plan,
-            Machines machines,
-            TrialClock clock,
-            ClusterState cluster,
-            Measurements measurements,
-            Rng random) {
-        this(plan, machines, clock, cluster, measurements, random, random.fork("jitter", 0));
-    }
 
     @Override
     public boolean seesNodes() {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param elapsedNanos on the runtime's clock, from the first boot
  * @param marks how often each was reached, on all nodes together
  * @param messages how many of each kind were sent
- * @param history the clients' operations, if the application is the key-value store
+ * @param history the clients' operations, if the application gives a history
  * @param trace empty unless {@link TrialPlan#traced}
  */
 public record TrialResult(

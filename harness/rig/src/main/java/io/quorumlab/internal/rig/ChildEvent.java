@@ -22,7 +22,7 @@ record ChildEvent(long nanoTime, Kind kind, Bytes body) {
         RECOVERED,
         /** With its port. */
         LISTENING,
-        /** A batch from an {@link io.quorumlab.internal.node.EventWriter}. */
+        /** A batch from an {@link EventWriter}. */
         EVENTS,
         /** With a rule and its evidence. */
         FAILED,

@@ -1,8 +1,6 @@
 package io.quorumlab.internal.rig;
 
 import io.quorumlab.api.Nodes;
-import io.quorumlab.internal.node.EventReader;
-import io.quorumlab.internal.node.EventWriter;
 import io.quorumlab.internal.trial.Boot;
 import io.quorumlab.spi.Decoder;
 import io.quorumlab.spi.Invariant;
@@ -95,7 +93,7 @@ final class ChildIncarnation {
             case LISTENING -> listening.accept((int) in.number());
             case EVENTS -> events.play(report.body());
             case FAILED -> guard.fail(new Invariant.Broken(in.text(), in.text()));
-            case DIGEST -> events.end(new EventWriter.Digest(in.number(), in.number()));
+            case DIGEST -> events.end(report.body());
         }
     }
 

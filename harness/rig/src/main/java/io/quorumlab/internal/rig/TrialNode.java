@@ -3,7 +3,6 @@ package io.quorumlab.internal.rig;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.internal.check.Violation;
 import io.quorumlab.internal.fault.NodeCondition;
-import io.quorumlab.internal.node.EventWriter;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.file.SpecReader;
 import io.quorumlab.internal.trial.Boot;
@@ -98,7 +97,7 @@ final class TrialNode implements LocalMachine.Supervisor {
                 }
                 case FINISH -> {
                     stop(machine, false);
-                    events.digest().ifPresent(this::report);
+                    events.stateChecksum().ifPresent(sum -> report(ChildEvent.Kind.DIGEST, sum));
                     return;
                 }
             }
@@ -114,12 +113,6 @@ final class TrialNode implements LocalMachine.Supervisor {
     private CompletableFuture<?> recovered() {
         report(ChildEvent.Kind.RECOVERED, Bytes.EMPTY);
         return go;
-    }
-
-    private void report(EventWriter.Digest digest) {
-        report(
-                ChildEvent.Kind.DIGEST,
-                new Encoder().number(digest.index()).number(digest.checksum()).toBytes());
     }
 
     private void report(ChildEvent.Kind kind, Bytes body) {

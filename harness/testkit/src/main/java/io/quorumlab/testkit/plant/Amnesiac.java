@@ -3,10 +3,12 @@ package io.quorumlab.testkit.plant;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.StateMachine;
 import io.quorumlab.spi.Application;
+import io.quorumlab.spi.KeyValueView;
 import io.quorumlab.spi.Rng;
 import io.quorumlab.spi.Workload;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** An application whose state machine comes back empty from a snapshot. */
@@ -19,6 +21,11 @@ record Amnesiac(Application application) implements Application {
     @Override
     public Supplier<Application.Operation> operations(Workload workload, Rng random) {
         return application.operations(workload, random);
+    }
+
+    @Override
+    public Optional<KeyValueView> keyValueView() {
+        return application.keyValueView();
     }
 
     @Override

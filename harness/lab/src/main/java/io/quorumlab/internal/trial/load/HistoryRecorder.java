@@ -12,39 +12,43 @@ import io.quorumlab.internal.linearizability.Verdict;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
 import io.quorumlab.internal.trial.ClientContext;
-import io.quorumlab.kv.KvCommand;
 import io.quorumlab.spi.Invariant;
+import io.quorumlab.spi.KeyValueView;
+import io.quorumlab.spi.KeyValueView.Access;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Writes down the key-value operations of a trial as a history, and counts the local reads that were stale. */
-public final class HistoryRecorder {
+/** Records the operations of a trial as a history, and counts the local reads that were stale. */
+final class HistoryRecorder {
     /** A longer history is not kept, so that memory stays bounded. */
     static final int MAX_OPERATIONS = 2_000_000;
 
     private final ClientContext context;
+    private final KeyValueView view;
     private final @Nullable Staleness staleness;
     private History.@Nullable Recorder recorder = new History.Recorder();
     private long operations;
 
-    HistoryRecorder(ClientContext context) {
+    HistoryRecorder(ClientContext context, KeyValueView view) {
+        this.view = view;
         this.context = context;
         WorkloadSpec workload = context.spec().workload();
         this.staleness = context.seesNodes()
                         && workload.readMode() == ReadMode.LOCAL
                         && workload.mix().hasReads()
-                ? new Staleness()
+                ? new Staleness(view, context.plan().application().newStateMachine())
                 : null;
     }
 
     /** Notes an invocation, and returns what to call with its outcome. */
     Consumer<Outcome> invoke(Bytes encoded) {
-        KvCommand command = KvCommand.decode(encoded);
+        Access access = view.access(encoded);
         if (++operations > MAX_OPERATIONS) {
             recorder = null;
         }
-        Consumer<Outcome> ending = recorder == null ? outcome -> {} : record(recorder, command);
-        return staleness == null ? ending : ending.andThen(staleness.invoke(command, encoded));
+        Consumer<Outcome> ending = recorder == null ? outcome -> {} : record(recorder, access);
+        return staleness == null ? ending : ending.andThen(staleness.invoke(access, encoded));
     }
 
     void applied(Bytes command) {
@@ -55,7 +59,7 @@ public final class HistoryRecorder {
 
     /** Null if it grew too long. */
     @Nullable
-    public History history() {
+    History history() {
         return recorder == null ? null : recorder.history();
     }
 
@@ -66,7 +70,7 @@ public final class HistoryRecorder {
      * @throws Invariant.Broken if it is not
      */
     @Nullable
-    public String check(@Nullable History history) {
+    String check(@Nullable History history) {
         if (!mustBeLinearizable()) {
             return null;
         }
@@ -98,40 +102,38 @@ public final class HistoryRecorder {
                 : workload.mix().compareAndSets() > 0;
     }
 
-    private Consumer<Outcome> record(History.Recorder history, KvCommand command) {
+    private Consumer<Outcome> record(History.Recorder history, Access access) {
         long process = operations % context.spec().workload().clients();
         int id = history.invoke(
                 process,
-                command.key().asUtf8(),
-                operation(command),
+                access.key().asUtf8(),
+                operation(access),
                 context.clock().now());
         return outcome -> {
             if (outcome instanceof Outcome.Done done) {
-                history.ok(id, result(command, done.result()), context.clock().now());
+                history.ok(id, result(access, done.result()), context.clock().now());
             } else if (outcome instanceof Outcome.NotDone) {
                 history.fail(id, context.clock().now());
             }
         };
     }
 
-    private static Operation operation(KvCommand command) {
-        if (command instanceof KvCommand.Put put) {
-            return new Operation.Put(put.value().asUtf8());
-        }
-        if (command instanceof KvCommand.Append append) {
-            return new Operation.Append(append.suffix().asUtf8());
-        }
-        if (command instanceof KvCommand.CompareAndSet swap) {
-            return new Operation.CompareAndSet(text(swap.expected()), text(swap.value()));
-        }
-        return command instanceof KvCommand.Delete ? Operation.DELETE : Operation.GET;
+    private static Operation operation(Access access) {
+        String value = text(access.value());
+        return switch (access.kind()) {
+            case GET -> Operation.GET;
+            case PUT -> new Operation.Put(Objects.requireNonNull(value));
+            case DELETE -> Operation.DELETE;
+            case APPEND -> new Operation.Append(Objects.requireNonNull(value));
+            case COMPARE_AND_SET -> new Operation.CompareAndSet(text(access.expected()), value);
+        };
     }
 
-    private static OperationResult result(KvCommand command, Bytes result) {
-        if (command instanceof KvCommand.Get) {
-            return new OperationResult.Value(text(KvCommand.valueOf(result)));
+    private OperationResult result(Access access, Bytes result) {
+        if (access.kind() == KeyValueView.Kind.GET) {
+            return new OperationResult.Value(text(view.valueOf(result)));
         }
-        return KvCommand.tookEffect(result) ? OperationResult.DONE : OperationResult.REFUSED;
+        return view.tookEffect(result) ? OperationResult.DONE : OperationResult.REFUSED;
     }
 
     private static @Nullable String text(@Nullable Bytes value) {

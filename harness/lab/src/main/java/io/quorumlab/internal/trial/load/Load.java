@@ -6,15 +6,17 @@ import io.quorumlab.api.ReadMode;
 import io.quorumlab.internal.check.OutcomeChecker;
 import io.quorumlab.internal.client.Client;
 import io.quorumlab.internal.fault.Fault;
-import io.quorumlab.internal.kv.KvApplication;
+import io.quorumlab.internal.linearizability.History;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
 import io.quorumlab.internal.trial.ClientContext;
 import io.quorumlab.spi.Application;
+import io.quorumlab.spi.Metric;
 import io.quorumlab.spi.Rng;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.ObjDoubleConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,11 +24,13 @@ import org.jspecify.annotations.Nullable;
 public final class Load {
     private final ClientContext context;
     private final WorkloadSpec workload;
+    private final Application application;
     private final Supplier<Application.Operation> operations;
+    private final ObjDoubleConsumer<Metric> measure;
     private final Rng arrivals;
     private final ClientMeter meter;
     private final OutcomeChecker outcomes = new OutcomeChecker();
-    private final @Nullable HistoryRecorder witness;
+    private final @Nullable HistoryRecorder recorder;
     private final List<Client> clients = new ArrayList<>();
     private final List<Fault.Spike> spikes = new ArrayList<>();
     private final SpikeMeter recoveries;
@@ -44,7 +48,7 @@ public final class Load {
     private int longestCommandBytes;
     private boolean isProlonged;
 
-    /** Is told of each read and write of the workload. */
+    /** Is current of each read and write of the workload. */
     public interface Observer {
         void sent(boolean isWrite);
 
@@ -54,14 +58,16 @@ public final class Load {
     public Load(ClientContext context) {
         this.context = context;
         this.workload = context.spec().workload();
-        this.operations = context.plan()
-                .application()
-                .operations(workload, context.random().fork("operations", 0));
+        this.application = context.plan().application();
+        this.operations = application.operations(workload, context.random().fork("operations", 0));
         this.arrivals = context.random().fork("arrivals", 0);
+        this.measure = context.measurements()::add;
         this.meter = new ClientMeter(context);
         this.recoveries = new SpikeMeter(context);
-        this.witness =
-                context.plan().application().name().equals(KvApplication.NAME) ? new HistoryRecorder(context) : null;
+        this.recorder = application
+                .keyValueView()
+                .map(view -> new HistoryRecorder(context, view))
+                .orElse(null);
     }
 
     public boolean isOffered() {
@@ -128,7 +134,7 @@ public final class Load {
         return begun;
     }
 
-    long open() {
+    public long open() {
         return begun - ended;
     }
 
@@ -154,10 +160,10 @@ public final class Load {
         rescale();
     }
 
-    public void applied(long index, Bytes command) {
+    public void applied(Bytes command, long index) {
         outcomes.applied(index, command);
-        if (witness != null) {
-            witness.applied(command);
+        if (recorder != null) {
+            recorder.applied(command);
         }
     }
 
@@ -166,7 +172,7 @@ public final class Load {
         if (context.seesNodes()) {
             outcomes.submitted(command);
         }
-        client.submit(command, timeoutNanos, witnessed(command).andThen(outcome -> {
+        client.submit(command, timeoutNanos, recorded(command).andThen(outcome -> {
             if (context.seesNodes()) {
                 outcomes.ended(command, outcome);
             }
@@ -181,12 +187,17 @@ public final class Load {
                 mode,
                 workload.followerReads(),
                 timeoutNanos,
-                witnessed(query).andThen(callback));
+                recorded(query).andThen(callback));
     }
 
-    @Nullable
-    public HistoryRecorder witness() {
-        return witness;
+    /** The operations so far. Null if the application gives no history, or if it has grown too long. */
+    public @Nullable History history() {
+        return recorder == null ? null : recorder.history();
+    }
+
+    /** See {@link HistoryRecorder#check}. */
+    public @Nullable String check(@Nullable History history) {
+        return recorder == null ? null : recorder.check(history);
     }
 
     public ClientMeter meter() {
@@ -198,8 +209,8 @@ public final class Load {
             meter.finish(hasWrites());
             recoveries.interrupt();
         }
-        if (witness != null) {
-            witness.finish();
+        if (recorder != null) {
+            recorder.finish();
         }
     }
 
@@ -245,58 +256,57 @@ public final class Load {
         recoveries.scheduled(dueNanos);
         Application.Operation operation = operations.get();
         if (operation instanceof Application.Command command) {
-            write(client, command.command(), dueNanos);
+            send(client, true, command.command(), outcome -> end(operation, dueNanos, true, outcome));
         } else if (operation instanceof Application.Query query) {
-            query(client, query.query(), outcome -> end(dueNanos, false, outcome));
+            send(client, false, query.query(), outcome -> end(operation, dueNanos, false, outcome));
         } else if (operation instanceof Application.QueryThenCommand both) {
-            query(client, both.query(), outcome -> {
-                if (outcome instanceof Outcome.Done) {
-                    write(client, both.command(), dueNanos);
+            send(client, false, both.query(), read -> {
+                if (read instanceof Outcome.Done) {
+                    send(client, true, both.command(), written -> end(operation, dueNanos, true, written));
                 } else {
-                    end(dueNanos, false, outcome);
+                    end(operation, dueNanos, false, read);
                 }
             });
         }
     }
 
-    private void write(Client client, Bytes command, long dueNanos) {
-        submit(
-                client,
-                command,
-                workload.giveUpNanos(),
-                observed(true, command, outcome -> end(dueNanos, true, outcome)));
+    private void send(Client client, boolean isWrite, Bytes operation, Consumer<Outcome> callback) {
+        Bytes confined = context.confine(operation);
+        longestCommandBytes = Math.max(longestCommandBytes, confined.length());
+        if (isWrite) {
+            submit(client, confined, workload.giveUpNanos(), observed(true, callback));
+        } else {
+            read(client, confined, workload.readMode(), workload.giveUpNanos(), observed(false, callback));
+        }
     }
 
-    private void query(Client client, Bytes query, Consumer<Outcome> callback) {
-        read(client, query, workload.readMode(), workload.giveUpNanos(), observed(false, query, callback));
-    }
-
-    private Consumer<Outcome> observed(boolean isWrite, Bytes operation, Consumer<Outcome> callback) {
-        longestCommandBytes = Math.max(longestCommandBytes, operation.length());
-        Observer told = observer;
-        if (told == null) {
+    private Consumer<Outcome> observed(boolean isWrite, Consumer<Outcome> callback) {
+        Observer current = observer;
+        if (current == null) {
             return callback;
         }
         long sentNanos = context.clock().now();
-        told.sent(isWrite);
+        current.sent(isWrite);
         return outcome -> {
-            told.ended(isWrite, context.clock().now() - sentNanos, outcome instanceof Outcome.Done);
+            current.ended(isWrite, context.clock().now() - sentNanos, outcome instanceof Outcome.Done);
             callback.accept(outcome);
         };
     }
 
-    private Consumer<Outcome> witnessed(Bytes operation) {
-        return witness == null ? outcome -> {} : witness.invoke(operation);
+    private Consumer<Outcome> recorded(Bytes operation) {
+        return recorder == null ? outcome -> {} : recorder.invoke(operation);
     }
 
-    private void end(long dueNanos, boolean isWrite, Outcome outcome) {
+    private void end(Application.Operation operation, long dueNanos, boolean isWrite, Outcome outcome) {
         ended++;
-        boolean isServed = outcome instanceof Outcome.Done done
-                && !(isWrite && context.plan().application().isRefusal(done.result()));
+        boolean isServed = outcome instanceof Outcome.Done done && !(isWrite && application.isRefusal(done.result()));
         recoveries.ended(dueNanos, isServed);
         if (isServed) {
             acknowledged++;
             meter.acknowledged(dueNanos, isWrite);
+        }
+        if (outcome instanceof Outcome.Done done && context.clock().isMeasured(dueNanos)) {
+            application.measure(operation, done.result(), context.clock().now() - dueNanos, measure);
         }
         if (isUnderWay()) {
             fillClosedLoop(context.clock().now());

@@ -2,10 +2,10 @@ package io.quorumlab.internal.trial.load;
 
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Outcome;
+import io.quorumlab.api.StateMachine;
 import io.quorumlab.internal.trial.Measurements;
 import io.quorumlab.internal.trial.Metrics;
-import io.quorumlab.kv.KvCommand;
-import io.quorumlab.kv.KvStore;
+import io.quorumlab.spi.KeyValueView;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
@@ -13,7 +13,8 @@ import java.util.function.Consumer;
 
 /** Finds stale reads: those that return a value older than a write to their key acknowledged before they began. */
 final class Staleness {
-    private final KvStore store = new KvStore();
+    private final KeyValueView view;
+    private final StateMachine store;
     private final Map<Bytes, Versions> keys = new HashMap<>();
     private long reads;
     private long stale;
@@ -30,21 +31,26 @@ final class Staleness {
         int acknowledged;
     }
 
+    Staleness(KeyValueView view, StateMachine store) {
+        this.view = view;
+        this.store = store;
+    }
+
     void applied(Bytes command) {
-        Bytes key = KvCommand.decode(command).key();
+        Bytes key = view.access(command).key();
         Versions versions = versions(key);
         store.apply(command);
-        versions.byResult.put(store.query(new KvCommand.Get(key).encode()), ++versions.latest);
+        versions.byResult.put(store.query(view.get(key)), ++versions.latest);
         versions.unacknowledged
                 .computeIfAbsent(command, each -> new ArrayDeque<>(1))
                 .add(versions.latest);
     }
 
-    Consumer<Outcome> invoke(KvCommand command, Bytes encoded) {
-        Versions versions = versions(command.key());
+    Consumer<Outcome> invoke(KeyValueView.Access access, Bytes encoded) {
+        Versions versions = versions(access.key());
         int required = versions.acknowledged;
         return outcome -> {
-            if (outcome instanceof Outcome.Done done && command instanceof KvCommand.Get) {
+            if (outcome instanceof Outcome.Done done && access.kind() == KeyValueView.Kind.GET) {
                 reads++;
                 stale += versions.byResult.getOrDefault(done.result(), 0) < required ? 1 : 0;
             } else if (outcome instanceof Outcome.Done) {

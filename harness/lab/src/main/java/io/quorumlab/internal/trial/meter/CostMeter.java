@@ -12,17 +12,16 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.ObjLongConsumer;
 
 /** Measures what happens inside the cluster: commit and read latency at the node, traffic, syncs and marks. */
 public final class CostMeter {
-    /** Hears of each command once, when the first replica applies it. */
-    public interface FirstApply {
-        void applied(long index, Bytes command);
-    }
+    private static final int WRITES = 0;
+    private static final int READS = 1;
 
     private final TrialContext context;
     private final TrialClock clock;
-    private final FirstApply firstApply;
+    private final ObjLongConsumer<Bytes> firstApply;
     private final Map<String, long[]> marks = new HashMap<>();
     private final Map<Class<?>, long[]> messagesByKind = new HashMap<>();
     private long traceHash;
@@ -31,10 +30,10 @@ public final class CostMeter {
     private long messages;
     private long bytes;
     private long syncs;
-    private long openWrites;
-    private long openReads;
+    private final long[] unanswered = new long[2];
 
-    public CostMeter(TrialContext context, FirstApply firstApply) {
+    /** {@code firstApply} hears of each command and its index once, when the first replica applies it. */
+    public CostMeter(TrialContext context, ObjLongConsumer<Bytes> firstApply) {
         this.context = context;
         this.clock = context.clock();
         this.firstApply = firstApply;
@@ -66,7 +65,7 @@ public final class CostMeter {
             public void applied(long index, long session, long sequence, Bytes command, Bytes result) {
                 if (index > highestApplied) {
                     commands += clock.isMeasured(clock.now()) ? 1 : 0;
-                    firstApply.applied(index, command);
+                    firstApply.accept(command, index);
                 }
             }
 
@@ -76,23 +75,16 @@ public final class CostMeter {
             }
 
             @Override
-            public void writeArrived() {
-                openWrites += clock.isMeasured(clock.now()) ? 1 : 0;
+            public void arrived(boolean isWrite) {
+                unanswered[isWrite ? WRITES : READS] += clock.isMeasured(clock.now()) ? 1 : 0;
             }
 
             @Override
-            public void writeCommitted(long nanos) {
-                openWrites -= measure(Metrics.COMMIT_MS, nanos);
-            }
-
-            @Override
-            public void readArrived() {
-                openReads += clock.isMeasured(clock.now()) ? 1 : 0;
-            }
-
-            @Override
-            public void readAnswered(long nanos) {
-                openReads -= measure(Metrics.READ_MS, nanos);
+            public void answered(boolean isWrite, long nanos) {
+                if (clock.isMeasured(clock.now() - nanos)) {
+                    unanswered[isWrite ? WRITES : READS]--;
+                    context.measurements().addNanos(isWrite ? Metrics.COMMIT_MS : Metrics.READ_MS, nanos);
+                }
             }
 
             @Override
@@ -131,22 +123,13 @@ public final class CostMeter {
     }
 
     public void finish(boolean hasWrites) {
-        context.measurements().censor(Metrics.COMMIT_MS, openWrites);
-        context.measurements().censor(Metrics.READ_MS, openReads);
+        context.measurements().censor(Metrics.COMMIT_MS, unanswered[WRITES]);
+        context.measurements().censor(Metrics.READ_MS, unanswered[READS]);
         if (hasWrites) {
             addPerCommit(Metrics.MESSAGES_PER_COMMIT, messages);
             addPerCommit(Metrics.BYTES_PER_COMMIT, bytes);
             addPerCommit(Metrics.SYNCS_PER_COMMIT, syncs);
         }
-    }
-
-    /** Adds a latency that has just ended if its start was measured, and returns how many it added. */
-    private int measure(Metric metric, long nanos) {
-        if (!clock.isMeasured(clock.now() - nanos)) {
-            return 0;
-        }
-        context.measurements().addNanos(metric, nanos);
-        return 1;
     }
 
     private void addPerCommit(Metric metric, long total) {

@@ -100,8 +100,11 @@ public final class FailoverMeter {
             }
 
             @Override
-            public void writeCommitted(long nanos) {
-                if (failover != null && !failover.isServing && context.clock().isRunning()) {
+            public void answered(boolean isWrite, long nanos) {
+                if (isWrite
+                        && failover != null
+                        && !failover.isServing
+                        && context.clock().isRunning()) {
                     onCommit(failover, context.cluster().epochLedBy(node));
                 }
             }

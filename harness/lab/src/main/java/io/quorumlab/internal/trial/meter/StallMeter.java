@@ -138,10 +138,10 @@ public final class StallMeter implements Load.Observer {
         final Stall.Operations operations;
 
         /** No answer at all. */
-        final Spell silence = new Spell(this, false);
+        final Streak silence = new Streak(this, false);
 
         /** Answers, but each one long after its deadline. */
-        final Spell lateness = new Spell(this, true);
+        final Streak lateness = new Streak(this, true);
 
         long sent;
         long failed;
@@ -159,7 +159,7 @@ public final class StallMeter implements Load.Observer {
     }
 
     /** A run of looks that have all found one stream unserved. It is a stall once it outlasts the meter's patience. */
-    private final class Spell {
+    private final class Streak {
         private final Stream stream;
         private final boolean countsLate;
         private long sentBefore;
@@ -172,7 +172,7 @@ public final class StallMeter implements Load.Observer {
         private long waitedNanos;
         private boolean isStall;
 
-        Spell(Stream stream, boolean countsLate) {
+        Streak(Stream stream, boolean countsLate) {
             this.stream = stream;
             this.countsLate = countsLate;
         }

@@ -25,7 +25,7 @@ public final class Tracer {
     /** For each frame, the id of its latest sending to each node. Only the simulator delivers the very same frame. */
     private final IdentityHashMap<Bytes, Map<Integer, ArrayDeque<Integer>>> inFlight = new IdentityHashMap<>();
 
-    private final Map<Integer, Life> lives = new HashMap<>();
+    private final Map<Integer, Incarnation> incarnations = new HashMap<>();
     private int messages;
 
     /** An event waits for its time: the trial's clock may not have started. */
@@ -40,15 +40,15 @@ public final class Tracer {
     }
 
     public void stopped(int node) {
-        Life life = lives.remove(node);
-        long unsynced = life == null ? 0 : life.writes - life.syncedWrites;
+        Incarnation incarnation = incarnations.remove(node);
+        long unsynced = incarnation == null ? 0 : incarnation.writes - incarnation.syncedWrites;
         note(at -> new TraceEvent.Stopped(at, node, unsynced));
     }
 
     public NodeObserver observe(int node) {
-        Life life = new Life(node);
-        lives.put(node, life);
-        return life;
+        Incarnation incarnation = new Incarnation(node);
+        incarnations.put(node, incarnation);
+        return incarnation;
     }
 
     public List<TraceEvent> events(long origin) {
@@ -61,13 +61,13 @@ public final class Tracer {
         noted.add(new Noted(scheduler.now(), event));
     }
 
-    private final class Life implements NodeObserver {
+    private final class Incarnation implements NodeObserver {
         private final int node;
         private long writes;
         private long syncedWrites;
         private Replica.@Nullable Status status;
 
-        Life(int node) {
+        Incarnation(int node) {
             this.node = node;
         }
 

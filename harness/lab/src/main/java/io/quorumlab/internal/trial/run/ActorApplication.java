@@ -2,8 +2,8 @@ package io.quorumlab.internal.trial.run;
 
 import io.quorumlab.spi.Application;
 
-/** An application whose trials have programs with a life of their own, beside its operations. It runs only on the simulator. */
+/** An application whose trials also run clients that react to their answers. It runs only on the simulator. */
 public interface ActorApplication extends Application {
     /** The actors of one trial. Called before any node has started. */
-    Actors cast(ActorContext context);
+    Actors actors(ActorContext context);
 }

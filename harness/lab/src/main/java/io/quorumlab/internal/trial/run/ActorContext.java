@@ -3,33 +3,25 @@ package io.quorumlab.internal.trial.run;
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Outcome;
 import io.quorumlab.api.Scheduler;
-import io.quorumlab.spi.Application;
-import io.quorumlab.spi.Metric;
+import io.quorumlab.internal.trial.Measurements;
 import io.quorumlab.spi.Options;
 import io.quorumlab.spi.Rng;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
-/** What a trial gives its {@link Actors}. */
-public interface ActorContext {
-    /** The values of {@link Application#options}. */
-    Options options();
-
-    /** True time. */
-    Scheduler scheduler();
-
-    /** The same stream for every protocol. */
-    Rng random();
-
-    /** A new client, placed where the workload's are. */
-    Connection connect();
-
-    void measure(Metric metric, double value);
-
-    /** Counts a measurement that began and never finished. */
-    void censor(Metric metric);
+/**
+ * What a trial gives its {@link Actors}.
+ *
+ * @param options the values of the application's own
+ * @param scheduler in true time
+ * @param random the same stream for every protocol
+ * @param clients makes clients, placed where the workload's are
+ */
+public record ActorContext(
+        Options options, Scheduler scheduler, Rng random, Measurements measurements, Supplier<Connection> clients) {
 
     /** One client's way to the cluster, across the trial's network. */
-    interface Connection {
+    public interface Connection {
         /** Finds the leader and retries, for at most {@code timeoutNanos}. The command is applied at most once. */
         void submit(Bytes command, long timeoutNanos, Consumer<Outcome> callback);
 

@@ -4,20 +4,17 @@ import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.Outcome;
 import io.quorumlab.api.ReadMode;
-import io.quorumlab.api.Scheduler;
 import io.quorumlab.internal.client.Client;
 import io.quorumlab.internal.client.ClientLinks;
 import io.quorumlab.internal.client.Reply;
 import io.quorumlab.internal.client.Request;
 import io.quorumlab.internal.node.NodeObserver;
+import io.quorumlab.internal.spec.WorkloadSpec;
 import io.quorumlab.internal.trial.Boot;
 import io.quorumlab.internal.trial.ClusterState;
 import io.quorumlab.internal.trial.TrialContext;
 import io.quorumlab.internal.trial.load.Load;
 import io.quorumlab.spi.Capability;
-import io.quorumlab.spi.Metric;
-import io.quorumlab.spi.Options;
-import io.quorumlab.spi.Rng;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,32 +22,38 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** Joins an application's {@link Actors} to a trial. */
-final class ActorHost implements ActorContext {
+final class ActorHost {
     private final TrialContext context;
     private final Load load;
-    private final Rng random;
-    private final int[] latestLife = new int[Nodes.SLOTS];
+
+    private final int[] latestIncarnation = new int[Nodes.SLOTS];
     private final Actors actors;
 
     ActorHost(TrialContext context, Load load, ActorApplication application) {
         this.context = context;
         this.load = load;
-        this.random = context.random().fork("actors", 0);
-        this.actors = application.cast(this);
+        WorkloadSpec workload = context.spec().workload();
+        this.actors = application.actors(new ActorContext(
+                workload.options(),
+                context.scheduler(),
+                context.random().fork("actors", 0),
+                context.measurements(),
+                () -> new Caller(workload.beside(), () -> true)));
     }
 
     Actors actors() {
         return actors;
     }
 
-    /** The same life, with a sidecar. */
+    /** The same incarnation, with a sidecar. */
     Boot withSidecar(Boot boot) {
         int node = boot.node();
-        latestLife[node] = boot.life();
+        latestIncarnation[node] = boot.life();
         ClusterState cluster = context.cluster();
         Caller caller = new Caller(
                 node,
-                () -> latestLife[node] == boot.life() && Nodes.contains(cluster.running() & ~cluster.paused(), node));
+                () -> latestIncarnation[node] == boot.life()
+                        && Nodes.contains(cluster.running() & ~cluster.paused(), node));
         SidecarServer.Leading leading = new SidecarServer.Leading(() -> caller.client.preferNode(node));
         return new Boot(
                 boot.plan(),
@@ -61,37 +64,7 @@ final class ActorHost implements ActorContext {
                         new SidecarServer(server, host, leading, clock -> actors.attach(machine, clock, caller)));
     }
 
-    @Override
-    public Options options() {
-        return context.spec().workload().options();
-    }
-
-    @Override
-    public Scheduler scheduler() {
-        return context.scheduler();
-    }
-
-    @Override
-    public Rng random() {
-        return random;
-    }
-
-    @Override
-    public Connection connect() {
-        return new Caller(context.spec().workload().beside(), () -> true);
-    }
-
-    @Override
-    public void measure(Metric metric, double value) {
-        context.measurements().add(metric, value);
-    }
-
-    @Override
-    public void censor(Metric metric) {
-        context.measurements().censor(metric, 1);
-    }
-
-    private final class Caller implements Connection, ClientLinks.Inbox {
+    private final class Caller implements ActorContext.Connection, ClientLinks.Inbox {
         private final Client client;
         private final ClientLinks sidecars;
         private final Map<Long, Consumer<Bytes>> calls = new HashMap<>();
@@ -120,7 +93,7 @@ final class ActorHost implements ActorContext {
         public void call(Bytes request, Consumer<Bytes> reply) {
             int next = Nodes.next(members(), lastCalled);
             lastCalled = next == Nodes.NONE ? Nodes.first(members()) : next;
-            Request call = SidecarServer.call(++lastId, request);
+            Request call = new Request.SidecarCall(++lastId, request);
             calls.put(call.id(), reply);
             sidecars.send(lastCalled, call);
         }

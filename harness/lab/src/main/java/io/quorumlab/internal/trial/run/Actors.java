@@ -12,7 +12,7 @@ import java.util.function.Consumer;
  */
 public interface Actors {
     /**
-     * One life of a node begins.
+     * A node starts or restarts.
      *
      * @param machine its state machine, as recovered
      * @param clock the node's own: it drifts, pauses and dies with the node

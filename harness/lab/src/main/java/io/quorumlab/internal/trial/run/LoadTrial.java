@@ -13,8 +13,6 @@ import io.quorumlab.internal.trial.Measurements;
 import io.quorumlab.internal.trial.TrialClock;
 import io.quorumlab.internal.trial.TrialPlan;
 import io.quorumlab.internal.trial.TrialResult;
-import io.quorumlab.internal.trial.load.ConfinedApplication;
-import io.quorumlab.internal.trial.load.HistoryRecorder;
 import io.quorumlab.internal.trial.load.Load;
 import io.quorumlab.spi.Application;
 import io.quorumlab.spi.Invariant;
@@ -38,7 +36,7 @@ public final class LoadTrial {
     private static final int DELETES_AT_ONCE = 1024;
 
     private final Scheduler scheduler;
-    private final Application.Namespace namespace;
+
     private final Client sweeper;
     private final Remote context;
     private final Load load;
@@ -66,22 +64,19 @@ public final class LoadTrial {
         this.scheduler = scheduler;
         this.onFinished = onFinished;
         this.bootNanos = scheduler.now();
-        this.namespace = namespace;
+
         Rng jitter = new Rng(plan.seed()).fork("jitter", 0);
-        this.sweeper = new Client(
-                scheduler, connect, nodes, plan.spec().workload().retryAfterNanos(), new Rng(jitter.nextLong()));
-        Application confined = new ConfinedApplication(plan.application(), namespace);
+        long retryNanos = plan.spec().workload().retryAfterNanos();
+        Function<Function<ClientLinks.Inbox, ClientLinks>, Client> clients =
+                links -> new Client(scheduler, links, nodes, retryNanos, new Rng(jitter.nextLong()));
+        this.sweeper = clients.apply(connect);
         this.context = new Remote(
-                new TrialPlan(plan.protocol(), confined, plan.spec(), plan.seed(), false),
+                plan,
                 new TrialClock(scheduler, plan.spec().warmupNanos()),
                 new Measurements(plan),
                 new Rng(plan.seed()),
-                wrap -> new Client(
-                        scheduler,
-                        inbox -> wrap.apply(untilSweep(connect.apply(inbox))),
-                        nodes,
-                        plan.spec().workload().retryAfterNanos(),
-                        new Rng(jitter.nextLong())));
+                namespace,
+                wrap -> clients.apply(inbox -> wrap.apply(untilSweep(connect.apply(inbox)))));
         this.load = new Load(context);
     }
 
@@ -120,9 +115,9 @@ public final class LoadTrial {
     public TrialResult result() {
         Violation violation = null;
         String undecided = null;
-        HistoryRecorder witness = load.witness();
+
         try {
-            undecided = witness == null ? null : witness.check(history);
+            undecided = load.check(history);
         } catch (Invariant.Broken e) {
             violation = Violation.of(e, finishNanos - context.clock().origin());
         }
@@ -160,10 +155,10 @@ public final class LoadTrial {
         finishNanos = scheduler.now();
         load.finish();
         context.measurements().close();
-        HistoryRecorder witness = load.witness();
+
         // Taken now, or a late read would see the deletes, which are not in it.
-        history = witness == null ? null : witness.history();
-        Iterator<Bytes> deletes = namespace.cleanUp().iterator();
+        history = load.history();
+        Iterator<Bytes> deletes = context.namespace().cleanUp().iterator();
         isSweeping = true;
         deleting = DELETES_AT_ONCE;
         for (int lane = 0; lane < DELETES_AT_ONCE; lane++) {
@@ -196,11 +191,17 @@ public final class LoadTrial {
             TrialClock clock,
             Measurements measurements,
             Rng random,
+            Application.Namespace namespace,
             Function<UnaryOperator<ClientLinks>, Client> clients)
             implements ClientContext {
         @Override
         public Client newClient(int beside, UnaryOperator<ClientLinks> wrapLinks) {
             return clients.apply(wrapLinks);
+        }
+
+        @Override
+        public Bytes confine(Bytes operation) {
+            return namespace.confine(operation);
         }
 
         @Override

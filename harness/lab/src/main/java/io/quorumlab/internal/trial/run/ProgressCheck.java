@@ -4,15 +4,12 @@ import io.quorumlab.api.Nodes;
 import io.quorumlab.api.ReadMode;
 import io.quorumlab.internal.client.Client;
 import io.quorumlab.internal.fault.NodeCondition;
-import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.internal.spec.Capacity;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
 import io.quorumlab.internal.trial.ClusterState;
 import io.quorumlab.internal.trial.TrialContext;
 import io.quorumlab.internal.trial.load.Load;
-import io.quorumlab.internal.trial.load.ServiceWatch;
-import io.quorumlab.kv.KvCommand;
 import io.quorumlab.spi.Invariant;
 import io.quorumlab.spi.Rng;
 import java.util.ArrayList;
@@ -27,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A load that the simulated cluster can sustain goes on meanwhile, and must be served promptly again. A retry storm or
  * a loop of snapshots lasts only as long as the load does, so stopping it would hide them.
  */
-final class ProgressCheck {
+final class ProgressCheck implements Load.Observer {
     /** The bound on progress is this many longest election timeouts, for unlucky draws... */
     private static final int ELECTIONS = 50;
 
@@ -48,7 +45,10 @@ final class ProgressCheck {
     private final Consumer<String> announce;
     private final Runnable done;
     private final boolean isVirtual;
-    private @Nullable ServiceWatch service;
+    private boolean isLoaded;
+    private long promptNanos;
+    private long openSinceHealing;
+    private boolean hasServed;
     private long backlogNanos;
     private long healthy;
     private long healedAt;
@@ -77,11 +77,11 @@ final class ProgressCheck {
         TrialSpec spec = context.spec();
         Capacity capacity = new Capacity(spec, Math.max(spec.workload().valueBytes(), load.longestCommandBytes()));
         backlogNanos = BACKLOGS * (load.begun() + PROMPT_STEPS) * capacity.operationNanos();
-        if (mustServeLoad(capacity)) {
+        isLoaded = mustServeLoad(capacity);
+        if (isLoaded) {
             long stepNanos = capacity.commitNanos() + spec.workload().retryAfterNanos();
-            service = new ServiceWatch(
-                    load, 2 * spec.timing().electionMaxNanos() + PROMPT_STEPS * stepNanos + capacity.queueNanos());
-            load.prolong(service);
+            promptNanos = 2 * spec.timing().electionMaxNanos() + PROMPT_STEPS * stepNanos + capacity.queueNanos();
+            load.prolong(this);
         }
         Client probe = context.newClient(Nodes.NONE, links -> links);
         probe.openSession(() -> {
@@ -89,6 +89,18 @@ final class ProgressCheck {
             readKeys(probe);
         });
         watch();
+    }
+
+    @Override
+    public void sent(boolean isWrite) {
+        openSinceHealing++;
+    }
+
+    /** The load is served again once an answer is prompt and no operation from before the healing is open. */
+    @Override
+    public void ended(boolean isWrite, long tookNanos, boolean isAnswered) {
+        boolean hasBacklog = load.open() > openSinceHealing--;
+        hasServed |= isAnswered && tookNanos <= promptNanos && isWrite == load.hasWrites() && !hasBacklog;
     }
 
     /** Nothing tells what a real machine can sustain, or how much a protocol's options take from its capacity. */
@@ -127,12 +139,12 @@ final class ProgressCheck {
         WorkloadSpec workload = context.spec().workload();
         ReadMode mode =
                 workload.mix().hasReads() && workload.readMode() != ReadMode.LOCAL ? workload.readMode() : ReadMode.LOG;
-        int keys = load.witness() == null ? 0 : Math.min(workload.keys().count(), MAX_KEYS_READ);
-        for (int rank = 0; rank < keys; rank++) {
-            unansweredReads++;
-            load.read(
-                    probe, new KvCommand.Get(KvApplication.key(rank)).encode(), mode, 0, outcome -> unansweredReads--);
-        }
+        context.plan().application().keyValueView().ifPresent(view -> {
+            for (int rank = 0; rank < Math.min(workload.keys().count(), MAX_KEYS_READ); rank++) {
+                unansweredReads++;
+                load.read(probe, view.get(view.keyAt(rank)), mode, 0, outcome -> unansweredReads--);
+            }
+        });
     }
 
     private void watch() {
@@ -166,11 +178,11 @@ final class ProgressCheck {
             if (cluster.appliedIndex(node) < probeIndex) {
                 return Nodes.name(node) + " has not caught up with index " + probeIndex;
             }
-            if (service != null && load.hasWrites() && cluster.appliedFromLog(node) < probeIndex) {
+            if (isLoaded && load.hasWrites() && cluster.appliedFromLog(node) < probeIndex) {
                 return Nodes.name(node) + " gets on only by one snapshot after another";
             }
         }
-        return service == null || service.hasServed() ? null : "have not returned to serving their load";
+        return !isLoaded || hasServed ? null : "have not returned to serving their load";
     }
 
     private boolean holdsEveryQuorum(long nodes) {

@@ -1,7 +1,5 @@
 package io.quorumlab.internal.trial.run;
 
-import io.quorumlab.api.Bytes;
-import io.quorumlab.api.ReadMode;
 import io.quorumlab.api.Scheduler;
 import io.quorumlab.internal.client.Reply;
 import io.quorumlab.internal.client.Request;
@@ -16,7 +14,7 @@ import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** A node and its {@link Actors.Sidecar} as one guest of the host, so that they share a clock and a fate. */
+/** A node and its {@link Actors.Sidecar} as one server on the host, so that they share a clock and a fate. */
 final class SidecarServer extends ForwardingServer implements Scheduler {
     private final Host host;
     private final Leading leading;
@@ -60,15 +58,10 @@ final class SidecarServer extends ForwardingServer implements Scheduler {
         this.sidecar = attach.apply(this);
     }
 
-    /** A call travels as a read with an id below zero, which no client's request has. */
-    static Request call(long number, Bytes request) {
-        return new Request.Read(-number, ReadMode.LOCAL, true, request);
-    }
-
     @Override
     public void onRequest(Request request, Consumer<Reply> replies) {
-        if (request instanceof Request.Read call && call.id() < 0) {
-            after(0, () -> sidecar.onCall(call.query(), reply -> replies.accept(new Reply.Done(call.id(), reply))));
+        if (request instanceof Request.SidecarCall call) {
+            after(0, () -> sidecar.onCall(call.call(), reply -> replies.accept(new Reply.Done(call.id(), reply))));
         } else {
             super.onRequest(request, replies);
         }

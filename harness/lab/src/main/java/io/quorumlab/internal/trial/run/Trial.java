@@ -18,7 +18,6 @@ import io.quorumlab.internal.trial.TrialResult;
 import io.quorumlab.internal.trial.inject.FaultCycles;
 import io.quorumlab.internal.trial.inject.FaultInjector;
 import io.quorumlab.internal.trial.inject.Operator;
-import io.quorumlab.internal.trial.load.HistoryRecorder;
 import io.quorumlab.internal.trial.load.Load;
 import io.quorumlab.internal.trial.meter.CostMeter;
 import io.quorumlab.internal.trial.meter.ElectionMeter;
@@ -50,7 +49,7 @@ public final class Trial {
     private final Runnable onFinished;
     private final SafetyChecker checker;
     private final Load load;
-    private final @Nullable ActorHost cast;
+    private final @Nullable ActorHost actors;
     private final Operator operator;
     private final ElectionMeter elections;
     private final FailoverMeter failovers;
@@ -59,7 +58,7 @@ public final class Trial {
     private final FaultInjector faults;
     private final FaultCycles cycles;
     private final @Nullable Tracer tracer;
-    private final int[] lives = new int[Nodes.SLOTS];
+    private final int[] incarnations = new int[Nodes.SLOTS];
     private final long bootNanos;
     private long finishNanos;
     private boolean isFinished;
@@ -88,13 +87,15 @@ public final class Trial {
         this.tracer = plan.traced() ? new Tracer(machines.scheduler()) : null;
         this.checker = new SafetyChecker(plan.protocol(), spec.settings(), isVirtual);
         TrialClock clock = new TrialClock(machines.scheduler(), spec.warmupNanos());
-        ClusterState cluster = new ClusterState(machines, spec.founding(), this::newLife, this::stopped);
-        this.context = new TrialContext(plan, machines, clock, cluster, new Measurements(plan), new Rng(plan.seed()));
+        ClusterState cluster = new ClusterState(machines, spec.founding(), this::boot, this::stopped);
+        Rng random = new Rng(plan.seed());
+        this.context = new TrialContext(
+                plan, machines, clock, cluster, new Measurements(plan), random, random.fork("jitter", 0));
         this.load = new Load(context);
         if (!isVirtual && plan.application() instanceof ActorApplication) {
             throw new IllegalArgumentException("an application with actors runs only on the simulator");
         }
-        this.cast = plan.application() instanceof ActorApplication acted ? new ActorHost(context, load, acted) : null;
+        this.actors = plan.application() instanceof ActorApplication acted ? new ActorHost(context, load, acted) : null;
         this.operator = new Operator(context, load);
         this.elections = new ElectionMeter(context, () -> reached(TrialSpec.Until.FIRST_LEADER));
         this.failovers = new FailoverMeter(context, load.hasWrites(), this::reached);
@@ -127,12 +128,11 @@ public final class Trial {
 
     /** Runs the last checks. Call it once, when no node is running a turn or a disk job. */
     public TrialResult result() {
-        HistoryRecorder witness = load.witness();
-        History history = witness == null ? null : witness.history();
+        History history = load.history();
         if (violation == null) {
             try {
                 checker.finish();
-                String unchecked = witness == null ? null : witness.check(history);
+                String unchecked = load.check(history);
                 undecided = undecided == null ? unchecked : undecided;
             } catch (RuntimeException e) {
                 violation = Violation.of(e, finishNanos - context.clock().origin());
@@ -152,7 +152,7 @@ public final class Trial {
                 tracer == null ? List.of() : tracer.events(context.clock().origin()));
     }
 
-    private Boot newLife(int node) {
+    private Boot boot(int node) {
         List<NodeObserver> observers = new ArrayList<>();
         // The tracer is first, so that a trace ends with the event that broke a rule.
         if (tracer != null) {
@@ -167,8 +167,8 @@ public final class Trial {
         if (faults.hasTriggers()) {
             observers.add(faults.observe(node));
         }
-        Boot boot = new Boot(context.plan(), node, lives[node]++, guard.apply(NodeObserver.all(observers)));
-        return cast == null ? boot : cast.withSidecar(boot);
+        Boot boot = new Boot(context.plan(), node, incarnations[node]++, guard.apply(NodeObserver.all(observers)));
+        return actors == null ? boot : actors.withSidecar(boot);
     }
 
     private void stopped(int node) {
@@ -214,8 +214,8 @@ public final class Trial {
         }
         stalls.start();
         load.start();
-        if (cast != null) {
-            cast.actors().start();
+        if (actors != null) {
+            actors.actors().start();
         }
         context.clock().at(spec.durationNanos(), this::end);
     }
@@ -267,8 +267,8 @@ public final class Trial {
             costs.finish(load.hasWrites());
             load.finish();
             stall = stalls.finish();
-            if (cast != null) {
-                cast.actors().finish();
+            if (actors != null) {
+                actors.actors().finish();
             }
         }
         context.measurements().close();

@@ -1,7 +1,9 @@
-package io.quorumlab.internal.node;
+package io.quorumlab.internal.rig;
 
 import io.quorumlab.api.Bytes;
 import io.quorumlab.api.StateMachine;
+import io.quorumlab.internal.node.Observers;
+import io.quorumlab.internal.rig.EventCodec.Tag;
 import io.quorumlab.internal.storage.LogOp;
 import io.quorumlab.spi.Configuration;
 import io.quorumlab.spi.Encoder;
@@ -10,7 +12,6 @@ import io.quorumlab.spi.LogView;
 import io.quorumlab.spi.Replica;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -22,101 +23,88 @@ import org.jspecify.annotations.Nullable;
 /**
  * Encodes what a node does, for an {@link EventReader} in another process. Events leave in batches, each before any
  * write, frame or reply that depends on it. So whenever the process is killed, all that it did to the world has been told.
+ * Those that are not overridden here go to {@link EventCodec}, which allocates and so suits no event of each command.
  */
-public final class EventWriter implements NodeObserver {
+public final class EventWriter extends Observers {
     private final Consumer<Bytes> batches;
-    private final Encoder out = new Encoder(4096);
+    private final Encoder out;
     private @Nullable LogView log;
     private Replica.@Nullable Status status;
     private Bytes lastFrame = Bytes.EMPTY;
     private long stateIndex;
     private StateMachine.@Nullable Capture state;
 
-    /** The digest of the state after an index. */
-    public record Digest(long index, long checksum) {}
-
     /** {@code batches} must not return until the batch would outlive this process. */
     public EventWriter(Consumer<Bytes> batches) {
-        this.batches = batches;
+        this(batches, new Encoder(4096));
     }
 
-    /** Once the node has stopped. Empty if it was loading a snapshot. */
-    public Optional<Digest> digest() throws IOException {
+    private EventWriter(Consumer<Bytes> batches, Encoder out) {
+        super(List.of(EventCodec.writingTo(out)));
+        this.batches = batches;
+        this.out = out;
+    }
+
+    /** For {@link EventReader#end}, once the node has stopped. Empty if it was loading a snapshot. */
+    Optional<Bytes> stateChecksum() throws IOException {
         if (state == null) {
             return Optional.empty();
         }
         CheckedOutputStream sum = new CheckedOutputStream(OutputStream.nullOutputStream(), new CRC32C());
         state.writeTo(sum);
-        return Optional.of(new Digest(stateIndex, sum.getChecksum().getValue()));
+        return Optional.of(new Encoder()
+                .number(stateIndex)
+                .number(sum.getChecksum().getValue())
+                .toBytes());
     }
 
     @Override
     public void recovered(LogView recovered) {
         log = recovered;
-        writeBase();
+        begin(Tag.RECOVERED).bytes(recovered.hardState());
+        writeBase(recovered);
         for (long index = recovered.baseIndex() + 1; index <= recovered.lastIndex(); index++) {
             Entry entry = recovered.get(index);
             if (entry != null) {
-                begin(NodeEvent.FOUND).number(index).entry(entry);
+                out.flag(true).number(index).entry(entry);
             }
         }
-        begin(NodeEvent.RECOVERED).bytes(recovered.hardState());
+        out.flag(false);
     }
 
     @Override
     public void writing(LogOp op) {
-        LogOp.CODEC.encode(op, begin(NodeEvent.WRITING));
+        LogOp.CODEC.encode(op, begin(Tag.WRITING));
         if (op instanceof LogOp.Adopt adoption) {
-            writeBase();
+            writeBase(Objects.requireNonNull(log));
             state = adoption.snapshot().index() > stateIndex ? null : state;
         }
     }
 
     @Override
     public void wrote(LogOp op) {
-        begin(NodeEvent.WROTE);
+        begin(Tag.WROTE);
         // The disk may get it before the turn ends.
         flush();
     }
 
     @Override
-    public void synced(long ops) {
-        begin(NodeEvent.SYNCED).number(ops);
-    }
-
-    @Override
     public void sent(int to, Object message, Bytes frame) {
         if (frame.equals(lastFrame)) {
-            begin(NodeEvent.SENT_AGAIN).node(to);
+            begin(Tag.SENT_AGAIN).node(to);
         } else {
             lastFrame = frame;
-            begin(NodeEvent.SENT).node(to).bytes(frame);
+            begin(Tag.SENT).node(to).bytes(frame);
         }
     }
 
+    /** Only the simulator's traces use these, and they would double the stream. */
     @Override
-    public void campaigning(long round, String reason) {
-        begin(NodeEvent.CAMPAIGNING).number(round).text(reason);
-    }
-
-    @Override
-    public void leading(long epoch) {
-        begin(NodeEvent.LEADING).number(epoch);
-    }
-
-    @Override
-    public void following(int leader) {
-        begin(NodeEvent.FOLLOWING).node(leader);
-    }
-
-    @Override
-    public void committed(long from, long through) {
-        begin(NodeEvent.COMMITTED).number(from).number(through);
-    }
+    public void received(int from, Bytes frame) {}
 
     @Override
     public void applied(long index, long session, long sequence, Bytes command, Bytes result) {
-        begin(NodeEvent.APPLIED).number(index).number(session).number(sequence);
+        begin(Tag.APPLIED).number(index).number(session).number(sequence);
         out.bytes(command).bytes(result);
     }
 
@@ -124,82 +112,48 @@ public final class EventWriter implements NodeObserver {
     public void reached(long index, StateMachine.Capture present) {
         stateIndex = index;
         state = present;
-        begin(NodeEvent.REACHED).number(index);
+        super.reached(index, present);
     }
 
     @Override
     public void checkpointed(long index, StateMachine.Capture present) {
         stateIndex = index;
         state = present;
-        begin(NodeEvent.CHECKPOINTED).number(index);
+        super.checkpointed(index, present);
     }
 
     @Override
-    public void proposed(Bytes batch) {
-        begin(NodeEvent.PROPOSED).bytes(batch);
+    public void arrived(boolean isWrite) {
+        begin(Tag.ARRIVED).flag(isWrite);
     }
 
     @Override
-    public void writeArrived() {
-        begin(NodeEvent.WRITE_ARRIVED);
-    }
-
-    @Override
-    public void writeCommitted(long nanos) {
-        begin(NodeEvent.WRITE_COMMITTED).number(nanos);
-    }
-
-    @Override
-    public void readArrived() {
-        begin(NodeEvent.READ_ARRIVED);
-    }
-
-    @Override
-    public void readAnswered(long nanos) {
-        begin(NodeEvent.READ_ANSWERED).number(nanos);
-    }
-
-    @Override
-    public void dataLost(int node, String evidence) {
-        begin(NodeEvent.DATA_LOST).node(node).text(evidence);
-    }
-
-    @Override
-    public void marked(String name) {
-        begin(NodeEvent.MARKED).text(name);
-    }
-
-    @Override
-    public void measured(String key, double value) {
-        begin(NodeEvent.MEASURED).text(key).number(Double.doubleToLongBits(value));
+    public void answered(boolean isWrite, long nanos) {
+        begin(Tag.ANSWERED).flag(isWrite).number(nanos);
     }
 
     @Override
     public void turnEnded(Replica.Status now) {
         if (out.size() > 0 || !now.equals(status)) {
             status = now;
-            begin(NodeEvent.TURN_ENDED).text(now.role()).number(now.epoch());
+            begin(Tag.TURN_ENDED).text(now.role()).number(now.epoch());
             flush();
         }
     }
 
     /** Where the log in memory starts, and the memberships up to there, the latest first. */
-    private void writeBase() {
-        LogView view = Objects.requireNonNull(log);
-        List<Configuration> history = new ArrayList<>();
+    private void writeBase(LogView view) {
+        out.number(view.baseIndex()).number(view.stampAt(view.baseIndex()));
         for (long index = view.baseIndex(); index >= 0; ) {
             Configuration configuration = view.configurationAt(index);
-            history.add(configuration);
+            out.flag(true).number(configuration.index()).membership(configuration.membership());
             index = configuration.index() - 1;
         }
-        begin(NodeEvent.BASE).number(view.baseIndex()).number(view.stampAt(view.baseIndex()));
-        out.number(history.size());
-        history.forEach(each -> out.number(each.index()).membership(each.membership()));
+        out.flag(false);
     }
 
-    @SuppressWarnings("EnumOrdinal") // The reader runs the same jar.
-    private Encoder begin(NodeEvent event) {
-        return out.tag(event.ordinal());
+    private Encoder begin(Tag tag) {
+        return out.choice(tag, Tag.ALL);
     }
 
     private void flush() {
