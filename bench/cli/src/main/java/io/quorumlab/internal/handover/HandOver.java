@@ -27,19 +27,15 @@ public final class HandOver implements Actors {
             "hand-over time",
             "ms",
             LOWER,
-            "The fault of a service that holds an election or lock until another holds it.");
+            "From the fault of the service that holds an election until another holds it.");
     public static final Metric WAKEUPS = new Metric(
-            "wakeups",
-            "wake-ups",
-            "count",
-            LOWER,
-            "How often waiting services looked at the store during one hand-over.");
+            "wakeups", "wake-ups", "count", LOWER, "The other services' reads of the store during a hand-over.");
     public static final Metric OVERLAP_MS = new Metric(
             "overlap_ms",
             "overlap of two holders",
             "ms",
             LOWER,
-            "The time in a trial for which two services had been elected and not told otherwise.");
+            "The time in a trial for which two living services had been elected and not told otherwise.");
     public static final Metric STALE_WRITES_ACCEPTED = new Metric(
             "stale_writes_accepted",
             "stale writes accepted without fencing",
@@ -51,7 +47,7 @@ public final class HandOver implements Actors {
             "stale writes refused with fencing",
             "count",
             LOWER,
-            "Those of the same writes that a resource which checks fencing tokens refused.");
+            "Writes that a resource which checks fencing tokens refused.");
     public static final List<Metric> METRICS =
             List.of(HANDOVER_MS, WAKEUPS, OVERLAP_MS, STALE_WRITES_ACCEPTED, STALE_WRITES_REFUSED);
 

@@ -86,4 +86,16 @@ public interface NodeObserver {
 
     /** A turn is over. */
     default void turnEnded(Replica.Status status) {}
+
+    /** An observer that does without the most frequent events, which {@link #all} then saves the time of passing to it. */
+    abstract class IgnoringTraffic implements NodeObserver {
+        @Override
+        public final void sent(int to, Object message, Bytes frame) {}
+
+        @Override
+        public final void received(int from, Bytes frame) {}
+
+        @Override
+        public final void turnEnded(Replica.Status status) {}
+    }
 }

@@ -11,11 +11,15 @@ import java.util.stream.Stream;
 /** Passes each event to several observers, in order. It is written out because a proxy would allocate for each event. */
 public class Observers implements NodeObserver {
     private final NodeObserver[] all;
+    private final NodeObserver[] ofTraffic;
 
     protected Observers(List<NodeObserver> observers) {
         all = observers.stream()
                 .flatMap(each ->
                         each.getClass() == Observers.class ? Stream.of(((Observers) each).all) : Stream.of(each))
+                .toArray(NodeObserver[]::new);
+        ofTraffic = Stream.of(all)
+                .filter(each -> !(each instanceof IgnoringTraffic))
                 .toArray(NodeObserver[]::new);
     }
 
@@ -49,14 +53,14 @@ public class Observers implements NodeObserver {
 
     @Override
     public void sent(int to, Object message, Bytes frame) {
-        for (NodeObserver each : all) {
+        for (NodeObserver each : ofTraffic) {
             each.sent(to, message, frame);
         }
     }
 
     @Override
     public void received(int from, Bytes frame) {
-        for (NodeObserver each : all) {
+        for (NodeObserver each : ofTraffic) {
             each.received(from, frame);
         }
     }
@@ -168,7 +172,7 @@ public class Observers implements NodeObserver {
 
     @Override
     public void turnEnded(Replica.Status status) {
-        for (NodeObserver each : all) {
+        for (NodeObserver each : ofTraffic) {
             each.turnEnded(status);
         }
     }

@@ -60,7 +60,7 @@ final class LogChecker {
         decided.set(index, fingerprint);
     }
 
-    private final class Life implements NodeObserver {
+    private final class Life extends NodeObserver.IgnoringTraffic {
         private final int node;
         private final SyncedStorage storage;
         private @Nullable LogView log;

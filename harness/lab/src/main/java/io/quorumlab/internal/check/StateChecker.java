@@ -50,7 +50,7 @@ final class StateChecker {
         return index;
     }
 
-    private final class Life implements NodeObserver {
+    private final class Life extends NodeObserver.IgnoringTraffic {
         private final int node;
         private long index;
         private long resultsAtIndex;

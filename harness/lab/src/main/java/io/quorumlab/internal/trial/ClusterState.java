@@ -23,7 +23,7 @@ public final class ClusterState {
     private final Machines machines;
     private final IntFunction<Boot> boots;
     private final IntConsumer onStop;
-    private final @Nullable Life[] lives = new Life[Nodes.SLOTS];
+    private final @Nullable Incarnation[] incarnations = new Incarnation[Nodes.SLOTS];
     private final long[] cutFrom = new long[Nodes.SLOTS];
     private final Conditions conditions = new Conditions();
     private final List<Membership> everWritten = new ArrayList<>();
@@ -41,11 +41,11 @@ public final class ClusterState {
         everWritten.add(founding);
     }
 
-    /** The observer for the life of {@code node} that is now starting. */
+    /** The observer for the incarnation of {@code node} that is now starting. */
     public NodeObserver observe(int node) {
-        Life life = new Life();
-        lives[node] = life;
-        return life;
+        Incarnation incarnation = new Incarnation();
+        incarnations[node] = incarnation;
+        return incarnation;
     }
 
     public void start(int node) {
@@ -57,7 +57,7 @@ public final class ClusterState {
     public void stop(int node, boolean losesPower) {
         running = Nodes.without(running, node);
         paused = Nodes.without(paused, node);
-        lives[node] = null;
+        incarnations[node] = null;
         onStop.accept(node);
         if (losesPower) {
             machines.crash(node);
@@ -116,8 +116,8 @@ public final class ClusterState {
     public long recovered() {
         long recovered = 0;
         for (int node = Nodes.first(running); node != Nodes.NONE; node = Nodes.next(running, node)) {
-            Life life = lives[node];
-            recovered |= life == null || life.log == null ? 0 : Nodes.of(node);
+            Incarnation incarnation = incarnations[node];
+            recovered |= incarnation == null || incarnation.log == null ? 0 : Nodes.of(node);
         }
         return recovered;
     }
@@ -146,15 +146,15 @@ public final class ClusterState {
 
     /** 0 if it doesn't lead. */
     public long epochLedBy(int node) {
-        Life life = lives[node];
-        return life == null ? 0 : life.epoch;
+        Incarnation incarnation = incarnations[node];
+        return incarnation == null ? 0 : incarnation.epoch;
     }
 
     public boolean allFollow(long nodes, int leader) {
         long followers = Nodes.without(nodes, leader);
         for (int node = Nodes.first(followers); node != Nodes.NONE; node = Nodes.next(followers, node)) {
-            Life life = lives[node];
-            if (life == null || life.leader != leader) {
+            Incarnation incarnation = incarnations[node];
+            if (incarnation == null || incarnation.leader != leader) {
                 return false;
             }
         }
@@ -162,14 +162,14 @@ public final class ClusterState {
     }
 
     public long appliedIndex(int node) {
-        Life life = lives[node];
-        return life == null ? 0 : life.appliedIndex;
+        Incarnation incarnation = incarnations[node];
+        return incarnation == null ? 0 : incarnation.appliedIndex;
     }
 
-    /** The last index that the node's present life has applied from its log, rather than found in a snapshot. */
+    /** The last index that the node's present incarnation has applied from its log, rather than found in a snapshot. */
     public long appliedFromLog(int node) {
-        Life life = lives[node];
-        return life == null ? 0 : life.appliedFromLog;
+        Incarnation incarnation = incarnations[node];
+        return incarnation == null ? 0 : incarnation.appliedFromLog;
     }
 
     /** The highest that any node has reached. */
@@ -187,7 +187,7 @@ public final class ClusterState {
         return everWritten;
     }
 
-    private final class Life implements NodeObserver {
+    private final class Incarnation extends NodeObserver.IgnoringTraffic {
         private @Nullable LogView log;
         private int leader;
         private long epoch;

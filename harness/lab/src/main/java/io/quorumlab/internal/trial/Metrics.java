@@ -15,62 +15,79 @@ public final class Metrics {
     /** In the order of their declarations, which reports and files keep. */
     public static final List<Metric> BUILT_IN = Collections.unmodifiableList(DECLARED);
 
-    public static final Metric ELECTION_MS = time("election_ms", "election time", "Cold start until a node leads.");
+    public static final Metric ELECTION_MS =
+            time("election_ms", "election time", "From a cold start until a node leads.");
     public static final Metric ELECTION_ACTIVE_MS =
-            time("election_active_ms", "campaign time", "The first campaign of a cold start until a node leads.");
+            time("election_active_ms", "campaign time", "From the first campaign of a cold start until a node leads.");
     public static final Metric ELECTION_ROUNDS = declare(
             "election_rounds",
             "election rounds",
             "rounds",
             LOWER,
             "The term, ballot round or election round in which the first leader won.");
-    public static final Metric FAILOVER_MS =
-            time("failover_ms", "failover time", "The leader's fault until a new leader commits a client's command.");
-    public static final Metric FAILOVER_DETECTION_MS =
-            time("failover_detection_ms", "failover detection", "The leader's fault until another node campaigns.");
-    public static final Metric FAILOVER_ELECTION_MS =
-            time("failover_election_ms", "failover election", "That first campaign until the new leader leads.");
-    public static final Metric FAILOVER_RECOVERY_MS =
-            time("failover_recovery_ms", "failover recovery", "From then until it commits a client's command.");
+    public static final Metric FAILOVER_MS = time(
+            "failover_ms", "failover time", "From the leader's fault until a new leader commits a client's command.");
+    public static final Metric FAILOVER_DETECTION_MS = time(
+            "failover_detection_ms",
+            "failover detection",
+            "From the leader's fault until the first campaign to replace it.");
+    public static final Metric FAILOVER_ELECTION_MS = time(
+            "failover_election_ms",
+            "failover election",
+            "From the first campaign after the leader's fault until the new leader leads.");
+    public static final Metric FAILOVER_RECOVERY_MS = time(
+            "failover_recovery_ms",
+            "failover recovery",
+            "From when the new leader leads until it commits a client's command.");
     public static final Metric FAILOVER_ANNOUNCED_MS = time(
             "failover_announced_ms",
             "time until a new leader is known",
-            "The leader's fault until every running voter has heard from a new leader.");
+            "From the leader's fault until every other running voter that a new leader reaches follows it.");
     public static final Metric FAILOVER_BYTES = declare(
             "failover_bytes",
             "failover bytes",
             "bytes",
             LOWER,
-            "Sent between nodes from the leader's fault until a new leader commits a command.");
+            "Bytes between nodes from the leader's fault until a new leader commits a client's command.");
     public static final Metric FAILOVER_ELECTION_BYTES = declare(
             "failover_election_bytes",
             "failover election bytes",
             "bytes",
             LOWER,
-            "The part of those that was sent before the new leader led.");
+            "Bytes between nodes from the leader's fault until the new leader leads.");
     public static final Metric FAILOVER_RECOVERY_BYTES = declare(
             "failover_recovery_bytes",
             "failover recovery bytes",
             "bytes",
             LOWER,
-            "The part that was sent from then on.");
+            "Bytes between nodes from when the new leader leads until it commits a client's command.");
     public static final Metric GAP_MS = time(
             "gap_ms",
             "longest write outage",
-            "The longest time in a trial, its tail included, with no write acknowledged to any client."
-                    + " Time in which no write was waiting counts too, so a low rate of writes lengthens it.");
+            "The longest time between the warm-up and the trial's end in which no write was acknowledged."
+                    + " Time with no write waiting counts too, so a low rate of writes lengthens it.");
     public static final Metric COMMIT_MS =
-            time("commit_ms", "commit latency", "A command reaches the leader until it is committed there.");
-    public static final Metric READ_MS =
-            time("read_ms", "read latency", "A read reaches the node that serves it until it is answered there.");
-    public static final Metric CLIENT_MS =
-            time("client_ms", "client latency", "An operation's scheduled send until its reply, retries included.");
+            time("commit_ms", "commit latency", "From when a command reaches the leader until it is committed there.");
+    public static final Metric READ_MS = time(
+            "read_ms", "read latency", "From when a read reaches the node that serves it until it is answered there.");
+    public static final Metric CLIENT_MS = time(
+            "client_ms",
+            "client latency",
+            "From when an operation was scheduled until its client has the answer, retries included.");
     public static final Metric RECONFIGURATION_MS = time(
-            "reconfiguration_ms", "reconfiguration time", "A membership change is asked for until it is in force.");
-    public static final Metric TRANSFER_MS =
-            time("transfer_ms", "transfer time", "A leadership transfer is asked for until the target leads.");
-    public static final Metric THROUGHPUT =
-            declare("throughput", "throughput", "ops/s", HIGHER, "Acknowledged operations a second.");
+            "reconfiguration_ms",
+            "reconfiguration time",
+            "From the request for a membership change until the answer that it is in force.");
+    public static final Metric TRANSFER_MS = time(
+            "transfer_ms",
+            "transfer time",
+            "From the request for a leadership transfer until the answer that it is done.");
+    public static final Metric THROUGHPUT = declare(
+            "throughput",
+            "throughput",
+            "ops/s",
+            HIGHER,
+            "Operations acknowledged a second, between the warm-up and the trial's end.");
     public static final Metric AVAILABILITY = declare(
             "availability",
             "availability",
@@ -112,7 +129,7 @@ public final class Metrics {
     public static final Metric SPIKE_RECOVERY_MS = time(
             "spike_recovery_ms",
             "time to recover from a spike",
-            "The end of a spike of load until operations have stopped missing their deadline.");
+            "From the end of a spike of load until the last operation that fails or misses its deadline.");
 
     private Metrics() {}
 

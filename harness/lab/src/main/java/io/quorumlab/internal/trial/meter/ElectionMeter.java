@@ -1,6 +1,5 @@
 package io.quorumlab.internal.trial.meter;
 
-import io.quorumlab.internal.node.NodeObserver;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.trial.Measurements;
 import io.quorumlab.internal.trial.Metrics;
@@ -34,30 +33,17 @@ public final class ElectionMeter {
         return List.copyOf(leaders);
     }
 
-    public NodeObserver observe(int node) {
-        return new NodeObserver() {
-            private long round;
-
-            @Override
-            public void campaigning(long newRound, String reason) {
-                round = newRound;
-                if (context.clock().isRunning()) {
-                    firstCampaignNanos =
-                            firstCampaignNanos == NEVER ? context.clock().now() : firstCampaignNanos;
-                    campaigns += !leaders.isEmpty() && isMeasured() ? 1 : 0;
-                }
-            }
-
-            @Override
-            public void leading(long epoch) {
-                if (context.clock().isRunning()) {
-                    won(node, epoch, round);
-                }
-            }
-        };
+    void campaigning() {
+        if (context.clock().isRunning()) {
+            firstCampaignNanos = firstCampaignNanos == NEVER ? context.clock().now() : firstCampaignNanos;
+            campaigns += !leaders.isEmpty() && isMeasured() ? 1 : 0;
+        }
     }
 
-    private void won(int node, long epoch, long round) {
+    void leading(int node, long epoch, long round) {
+        if (!context.clock().isRunning()) {
+            return;
+        }
         long now = context.clock().now();
         leaders.add(new Timeline.Leader(now, node, epoch));
         if (leaders.size() == 1) {

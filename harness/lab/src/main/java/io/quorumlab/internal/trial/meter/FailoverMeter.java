@@ -1,8 +1,6 @@
 package io.quorumlab.internal.trial.meter;
 
-import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
-import io.quorumlab.internal.node.NodeObserver;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.trial.ClusterState;
 import io.quorumlab.internal.trial.Measurements;
@@ -65,50 +63,34 @@ public final class FailoverMeter {
         }
     }
 
-    public NodeObserver observe(int node) {
-        return new NodeObserver() {
-            @Override
-            public void campaigning(long round, String reason) {
-                if (failover != null
-                        && context.clock().isRunning()
-                        && failover.detectedAt == NOT_YET
-                        && (node != failover.leader || isFit(node))) {
-                    failover.detectedAt = context.clock().now();
-                }
-            }
+    void campaigning(int node) {
+        if (failover != null
+                && context.clock().isRunning()
+                && failover.detectedAt == NOT_YET
+                && (node != failover.leader || isFit(node))) {
+            failover.detectedAt = context.clock().now();
+        }
+    }
 
-            @Override
-            public void leading(long epoch) {
-                if (failover != null && context.clock().isRunning() && !failover.isServing && epoch > failover.epoch) {
-                    failover.ledAt = context.clock().now();
-                    failover.electionBytes = failover.bytes;
-                    failover.isUndone = false;
-                }
-                checkAnnounced();
-            }
+    void leading(long epoch) {
+        if (failover != null && context.clock().isRunning() && !failover.isServing && epoch > failover.epoch) {
+            failover.ledAt = context.clock().now();
+            failover.electionBytes = failover.bytes;
+            failover.isUndone = false;
+        }
+        checkAnnounced();
+    }
 
-            @Override
-            public void following(int leader) {
-                checkAnnounced();
-            }
+    void sent(int bytes) {
+        if (failover != null) {
+            failover.bytes += bytes;
+        }
+    }
 
-            @Override
-            public void sent(int to, Object message, Bytes frame) {
-                if (failover != null) {
-                    failover.bytes += frame.length();
-                }
-            }
-
-            @Override
-            public void answered(boolean isWrite, long nanos) {
-                if (isWrite
-                        && failover != null
-                        && !failover.isServing
-                        && context.clock().isRunning()) {
-                    onCommit(failover, context.cluster().epochLedBy(node));
-                }
-            }
-        };
+    void writeCommitted(int node) {
+        if (failover != null && !failover.isServing && context.clock().isRunning()) {
+            onCommit(failover, context.cluster().epochLedBy(node));
+        }
     }
 
     /** Counts what the failover under way, if any, has not reached. */
@@ -153,7 +135,8 @@ public final class FailoverMeter {
         }
     }
 
-    private void checkAnnounced() {
+    /** Call it whenever a node changes its mind about who leads. */
+    void checkAnnounced() {
         Failover current = failover;
         if (current == null || current.isAnnounced || !(context.clock().isRunning() || current.isServing)) {
             return;

@@ -19,9 +19,9 @@ import io.quorumlab.internal.trial.inject.FaultCycles;
 import io.quorumlab.internal.trial.inject.FaultInjector;
 import io.quorumlab.internal.trial.inject.Operator;
 import io.quorumlab.internal.trial.load.Load;
-import io.quorumlab.internal.trial.meter.CostMeter;
 import io.quorumlab.internal.trial.meter.ElectionMeter;
 import io.quorumlab.internal.trial.meter.FailoverMeter;
+import io.quorumlab.internal.trial.meter.NodeMeter;
 import io.quorumlab.internal.trial.meter.StallMeter;
 import io.quorumlab.internal.trial.meter.Tracer;
 import io.quorumlab.spi.Rng;
@@ -53,7 +53,7 @@ public final class Trial {
     private final Operator operator;
     private final ElectionMeter elections;
     private final FailoverMeter failovers;
-    private final CostMeter costs;
+    private final NodeMeter nodes;
     private final StallMeter stalls;
     private final FaultInjector faults;
     private final FaultCycles cycles;
@@ -99,7 +99,7 @@ public final class Trial {
         this.operator = new Operator(context, load);
         this.elections = new ElectionMeter(context, () -> reached(TrialSpec.Until.FIRST_LEADER));
         this.failovers = new FailoverMeter(context, load.hasWrites(), this::reached);
-        this.costs = new CostMeter(context, load::applied);
+        this.nodes = new NodeMeter(context, elections, failovers, load::applied);
         this.stalls = new StallMeter(context, load, isVirtual);
         this.faults = new FaultInjector(context, load, operator, failovers, stalls, this::announce);
         this.cycles = new FaultCycles(context, faults, load, this::end);
@@ -143,10 +143,10 @@ public final class Trial {
                 violation,
                 undecided,
                 stall,
-                costs.traceHash(),
+                nodes.traceHash(),
                 finishNanos - bootNanos,
-                costs.marks(),
-                costs.messages(),
+                nodes.marks(),
+                nodes.messages(),
                 load.meter().timeline(elections.leaders(), faults.struck()),
                 history,
                 tracer == null ? List.of() : tracer.events(context.clock().origin()));
@@ -158,12 +158,7 @@ public final class Trial {
         if (tracer != null) {
             observers.add(tracer.observe(node));
         }
-        observers.addAll(List.of(
-                checker.observe(node),
-                context.cluster().observe(node),
-                costs.observe(node),
-                elections.observe(node),
-                failovers.observe(node)));
+        observers.addAll(List.of(checker.observe(node), context.cluster().observe(node), nodes.observe(node)));
         if (faults.hasTriggers()) {
             observers.add(faults.observe(node));
         }
@@ -178,7 +173,7 @@ public final class Trial {
     }
 
     private void announce(String what) {
-        costs.hash(what.hashCode());
+        nodes.hash(what.hashCode());
         if (tracer != null) {
             tracer.struck(what);
         }
@@ -264,7 +259,7 @@ public final class Trial {
             elections.finish();
             failovers.finish();
             operator.finish();
-            costs.finish(load.hasWrites());
+            nodes.finish(load.hasWrites());
             load.finish();
             stall = stalls.finish();
             if (actors != null) {

@@ -14,13 +14,18 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.ObjLongConsumer;
 
-/** Measures what happens inside the cluster: commit and read latency at the node, traffic, syncs and marks. */
-public final class CostMeter {
+/**
+ * Measures what happens inside the cluster: commit and read latency at the node, traffic, syncs and marks. It also feeds
+ * the meters of elections and failovers, since each further observer would slow down every event.
+ */
+public final class NodeMeter {
     private static final int WRITES = 0;
     private static final int READS = 1;
 
     private final TrialContext context;
     private final TrialClock clock;
+    private final ElectionMeter elections;
+    private final FailoverMeter failovers;
     private final ObjLongConsumer<Bytes> firstApply;
     private final Map<String, long[]> marks = new HashMap<>();
     private final Map<Class<?>, long[]> messagesByKind = new HashMap<>();
@@ -33,14 +38,37 @@ public final class CostMeter {
     private final long[] unanswered = new long[2];
 
     /** {@code firstApply} hears of each command and its index once, when the first replica applies it. */
-    public CostMeter(TrialContext context, ObjLongConsumer<Bytes> firstApply) {
+    public NodeMeter(
+            TrialContext context, ElectionMeter elections, FailoverMeter failovers, ObjLongConsumer<Bytes> firstApply) {
         this.context = context;
         this.clock = context.clock();
+        this.elections = elections;
+        this.failovers = failovers;
         this.firstApply = firstApply;
     }
 
     public NodeObserver observe(int node) {
         return new NodeObserver() {
+            private long round;
+
+            @Override
+            public void campaigning(long newRound, String reason) {
+                round = newRound;
+                elections.campaigning();
+                failovers.campaigning(node);
+            }
+
+            @Override
+            public void leading(long epoch) {
+                elections.leading(node, epoch, round);
+                failovers.leading(epoch);
+            }
+
+            @Override
+            public void following(int leader) {
+                failovers.checkAnnounced();
+            }
+
             @Override
             public void sent(int to, Object message, Bytes frame) {
                 hash((long) frame.crc32c() << 16 | (long) node << 8 | to);
@@ -49,6 +77,7 @@ public final class CostMeter {
                     messages++;
                     bytes += frame.length();
                 }
+                failovers.sent(frame.length());
             }
 
             @Override
@@ -84,6 +113,9 @@ public final class CostMeter {
                 if (clock.isMeasured(clock.now() - nanos)) {
                     unanswered[isWrite ? WRITES : READS]--;
                     context.measurements().addNanos(isWrite ? Metrics.COMMIT_MS : Metrics.READ_MS, nanos);
+                }
+                if (isWrite) {
+                    failovers.writeCommitted(node);
                 }
             }
 
