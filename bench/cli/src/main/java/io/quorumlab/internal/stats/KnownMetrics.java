@@ -36,6 +36,7 @@ public final class KnownMetrics {
 
     private static List<Metric> bundled() {
         List<Metric> all = new ArrayList<>(Metrics.BUILT_IN);
+        // Scripts may read trials.csv by position, and these columns come before that one.
         all.addAll(all.indexOf(Metrics.SPIKE_RECOVERY_MS), HandOver.METRICS);
         return List.copyOf(all);
     }
