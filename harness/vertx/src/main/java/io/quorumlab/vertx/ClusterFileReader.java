@@ -1,16 +1,22 @@
 package io.quorumlab.vertx;
 
 import io.netty.util.NetUtil;
+import io.quorumlab.api.Batching;
+import io.quorumlab.api.Limits;
 import io.quorumlab.api.Membership;
 import io.quorumlab.api.Nodes;
+import io.quorumlab.api.SnapshotPolicy;
 import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.ClusterKeys;
 import io.quorumlab.internal.config.Documents;
+import io.quorumlab.internal.config.Key;
+import io.quorumlab.internal.config.Keys;
 import io.quorumlab.internal.config.Mapping;
-import io.quorumlab.internal.config.NodeFormat;
+import io.quorumlab.internal.config.NodeKeys;
+import io.quorumlab.internal.config.NodeNames;
 import io.quorumlab.internal.config.Scalar;
 import io.quorumlab.internal.config.Units;
 import io.quorumlab.internal.config.Value;
-import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.internal.vertx.net.AddressBook;
 import io.quorumlab.internal.vertx.net.Arguments;
 import io.quorumlab.internal.vertx.net.Connection;
@@ -34,7 +40,7 @@ final class ClusterFileReader {
     /** The application whose nodes may have an {@link ClusterFile.Node#etcd} address. */
     private static final String ETCD_APPLICATION = "etcd";
 
-    private static final long ANY_NODE = Nodes.upTo(Nodes.MAX_ID);
+    private static final NodeNames ANY_NODE = new NodeNames(Nodes.upTo(Nodes.MAX_ID));
     private static final Pattern ADDRESS =
             Pattern.compile("(?:(?:(?<name>[\\w.-]{1,253})|\\[(?<ipv6>[\\p{XDigit}:.]{2,45})]):)?(?<port>\\d{1,9})");
 
@@ -52,53 +58,41 @@ final class ClusterFileReader {
     static ClusterFile read(Path path, Catalog catalog) {
         Mapping document = Documents.read(path);
         checkFormat(document);
-        document.only(
-                "format",
-                "cluster",
-                "protocol",
-                "application",
-                "founders",
-                "nodes",
-                "tls",
-                "allow-plaintext",
-                "leader",
-                "timing",
-                "window",
-                "lease",
-                "options",
-                "batch",
-                "snapshot",
-                "limits");
-        Protocol<?> protocol = catalog.protocol(document.require("protocol"));
-        Value application = document.find("application").orElse(new Scalar(KvApplication.NAME, document.place()));
-        Path tls = document.find("tls").map(ClusterFileReader::tlsFolder).orElse(null);
-        boolean allowPlaintext = document.get("allow-plaintext", Units::flag, false);
+        document.only(Key.names(ClusterKeys.ALL));
+        Protocol<?> protocol = catalog.protocol(ClusterKeys.PROTOCOL.in(document));
+        Path tls =
+                ClusterKeys.TLS.find(document).map(ClusterFileReader::tlsFolder).orElse(null);
+        boolean allowPlaintext = Units.flag(ClusterKeys.PLAINTEXT.in(document));
         List<ClusterFile.Node> nodes =
-                new ClusterFileReader(tls != null || allowPlaintext).nodes(document.require("nodes"));
-        long founders = NodeFormat.nodes(founders(document), ANY_NODE);
+                new ClusterFileReader(tls != null || allowPlaintext).nodes(ClusterKeys.NODES.in(document));
+        long founders = ANY_NODE.nodes(founders(document));
         ClusterFile file = new ClusterFile(
-                name(document.require("cluster")),
+                name(ClusterKeys.CLUSTER.in(document)),
                 protocol,
-                catalog.application(application),
+                catalog.application(ClusterKeys.APPLICATION.in(document)),
                 founders,
                 nodes,
                 tls,
                 allowPlaintext,
                 new Settings(
-                        NodeFormat.timing(document.section("timing")),
-                        NodeFormat.window(document.section("window")),
-                        NodeFormat.lease(document.section("lease")),
-                        document.get("leader", value -> NodeFormat.node(value, founders), Nodes.NONE),
-                        NodeFormat.options(document.section("options"), protocol, catalog)),
-                NodeFormat.batching(document.section("batch")),
-                NodeFormat.snapshots(document.section("snapshot")),
-                NodeFormat.limits(document.section("limits")));
+                        Keys.read(ClusterKeys.TIMING.section(document), Settings.Timing.DEFAULT, NodeKeys::timing),
+                        Keys.read(ClusterKeys.WINDOW.section(document), Settings.Window.DEFAULT, NodeKeys::window),
+                        Keys.read(ClusterKeys.LEASE.section(document), Settings.Lease.OFF, NodeKeys::lease),
+                        ClusterKeys.LEADER
+                                .find(document)
+                                .map(new NodeNames(founders)::node)
+                                .orElse(Nodes.NONE),
+                        NodeKeys.options(ClusterKeys.OPTIONS.section(document), protocol, catalog)),
+                Keys.read(ClusterKeys.BATCH.section(document), Batching.DEFAULT, NodeKeys::batching),
+                Keys.read(ClusterKeys.SNAPSHOT.section(document), SnapshotPolicy.DEFAULT, NodeKeys::snapshots),
+                Keys.read(ClusterKeys.LIMITS.section(document), Limits.DEFAULT, NodeKeys::limits));
         checkFit(file, document);
         return file;
     }
 
     private static void checkFormat(Mapping document) {
-        Value format = document.find("format")
+        Value format = ClusterKeys.VERSION
+                .find(document)
                 .orElseThrow(() -> document.mistake(
                         "'format' is missing", "A cluster file begins with 'format: " + FORMAT + "'."));
         if (Units.whole(format) != FORMAT) {
@@ -108,7 +102,8 @@ final class ClusterFileReader {
     }
 
     private static Value founders(Mapping document) {
-        return document.find("founders")
+        return ClusterKeys.FOUNDERS
+                .find(document)
                 .orElseThrow(() -> document.mistake(
                         "'founders' is missing",
                         "List the first voters, as in 'founders: [n1, n2, n3]', and never change the list."));
@@ -139,10 +134,10 @@ final class ClusterFileReader {
                                     + file.application().name() + "'",
                             "For a new cluster, write 'application: etcd'. One that has data must keep its application.");
         }
-        checkPayload(document.section("limits"), "command-size");
-        checkPayload(document.section("batch"), "bytes");
-        checkPayload(document.section("window"), "message-bytes");
-        checkPayload(document.section("snapshot"), "chunk");
+        checkPayload(ClusterKeys.LIMITS.section(document), "command-size");
+        checkPayload(ClusterKeys.BATCH.section(document), "bytes");
+        checkPayload(ClusterKeys.WINDOW.section(document), "message-bytes");
+        checkPayload(ClusterKeys.SNAPSHOT.section(document), "chunk");
     }
 
     private static void checkPayload(Mapping section, String key) {
@@ -156,7 +151,7 @@ final class ClusterFileReader {
         }
         Map<Integer, ClusterFile.Node> nodes = new TreeMap<>();
         for (Mapping.Field field : listed.fields()) {
-            int id = NodeFormat.node(field.key(), ANY_NODE);
+            int id = ANY_NODE.node(field.key());
             if (nodes.put(id, node(id, field.value())) != null) {
                 throw field.key().mistake(Nodes.name(id) + " is given twice", "Remove the duplicate.");
             }
@@ -166,16 +161,19 @@ final class ClusterFileReader {
 
     private ClusterFile.Node node(int id, Value value) {
         Mapping given = value instanceof Mapping keys
-                ? keys.only("address", "listen", "http", "etcd", "data")
-                : Mapping.EMPTY.with("address", value);
-        SocketAddress address = reachable(given.require("address"));
+                ? keys.only(Key.names(ClusterKeys.OF_NODE))
+                : Mapping.EMPTY.with(ClusterKeys.DIAL.name(), value);
+        SocketAddress address = reachable(ClusterKeys.DIAL.in(given));
         return new ClusterFile.Node(
                 id,
                 address,
-                given.get("listen", this::protectedAddress, address),
-                given.find("http").map(this::protectedAddress).orElse(null),
-                given.find("etcd").map(this::protectedAddress).orElse(null),
-                given.get("data", Units::path, value.place().folder().resolve(Nodes.name(id))));
+                ClusterKeys.LISTEN.find(given).map(this::protectedAddress).orElse(address),
+                ClusterKeys.HTTP.find(given).map(this::protectedAddress).orElse(null),
+                ClusterKeys.ETCD.find(given).map(this::protectedAddress).orElse(null),
+                ClusterKeys.DATA
+                        .find(given)
+                        .map(Units::path)
+                        .orElse(value.place().folder().resolve(Nodes.name(id))));
     }
 
     private SocketAddress reachable(Value value) {

@@ -2,6 +2,7 @@ package io.quorumlab.internal.experiment;
 
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.config.Key;
 import io.quorumlab.internal.config.Mapping;
 import io.quorumlab.internal.config.Names;
 import io.quorumlab.internal.config.OptionFormat;
@@ -37,20 +38,24 @@ import java.util.stream.Stream;
 
 /** Expands an experiment into its cells. Every point is checked for every protocol before any trial runs. */
 public final class ExperimentReader {
-    private static final List<String> KEYS = List.of(
-            "name",
-            "title",
-            "description",
-            "headline",
-            "protocols",
-            "runtime",
-            RunningCluster.KEY,
-            "trials",
-            "seed",
-            "sweep",
-            Atlas.KEY,
-            "format",
-            "expect");
+    /** An experiment's own keys, beside those of its trials. */
+    public static final List<Key> KEYS = List.of(
+            Key.of("name", "", "Names the rows of the results and the output folder. The default is the file's name."),
+            Key.of("title", "", "The heading in the report."),
+            Key.of("description", "", "A paragraph for the report."),
+            Key.of("headline", "", "The metrics that the experiment is about, the chief one first."),
+            Key.of("protocols", "all", "Names, all for every protocol found, and variants."),
+            Key.of("runtime", "sim", "Where trials run: sim, vertx or processes."),
+            Key.of(RunningCluster.KEY, "", "The file of a running cluster to send the load to."),
+            Key.of("trials", "", "For each protocol at each point. The default is 200, or 3 on a real runtime."),
+            Key.of(
+                    "seed",
+                    "1",
+                    "Trial 0 runs under this seed itself, so a saved failure is an experiment of one trial."),
+            Key.of("sweep", "", "For some keys, several values to try."),
+            Key.of(Atlas.KEY, "", "Sweeps link graphs instead."),
+            Key.of("format", "1", "The version of the file's format. A later one is refused."),
+            Key.of("expect", "", "In a saved failure: the rule that it broke."));
 
     private static final int MAX_TRIALS = 1_000_000;
     private static final long MAX_TOTAL_TRIALS = 30_000_000;
@@ -66,7 +71,7 @@ public final class ExperimentReader {
 
     public ExperimentReader(Catalog catalog) {
         this.catalog = catalog;
-        this.specs = new SpecReader(catalog, KEYS);
+        this.specs = new SpecReader(catalog, Key.names(KEYS));
     }
 
     /**

@@ -8,6 +8,8 @@ import io.quorumlab.internal.config.Documents;
 import io.quorumlab.internal.config.Place;
 import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.fault.FaultStep;
+import io.quorumlab.internal.fault.LinkCondition;
+import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.fault.Trigger;
 import io.quorumlab.internal.sim.Simulator;
 import io.quorumlab.internal.spec.TrialSpec;
@@ -21,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -40,7 +43,13 @@ class TrialGeneratorTest {
         List<TrialPlan> plans =
                 LongStream.range(0, 300).mapToObj(generator::draw).toList();
         Set<Class<?>> kinds = new HashSet<>();
-        Set<Class<?>> expected = new HashSet<>(List.of(Fault.class.getPermittedSubclasses()));
+        Set<Class<?>> expected = new HashSet<>(List.of(Fault.class.getDeclaredClasses()));
+        expected.removeIf(type -> !type.isRecord() || !Fault.class.isAssignableFrom(type));
+        if (Stream.of(LinkCondition.values())
+                .allMatch(condition -> condition.fault().isEmpty())) {
+            expected.remove(Fault.SetLinks.class);
+        }
+        Set<NodeCondition> conditions = new HashSet<>();
         if (protocol.weakestLink() == LinkModel.ORDERED) {
             expected.remove(Fault.Unreliable.class);
         }
@@ -52,14 +61,18 @@ class TrialGeneratorTest {
             assertThat(new FailureFile(reread, null).text()).isEqualTo(file);
             for (FaultStep step : plan.spec().faults()) {
                 kinds.add(step.fault().getClass());
-                if (step.fault() instanceof Fault.ClockRate clock) {
-                    assertThat(Math.abs(clock.rate() - 1))
+                if (step.fault() instanceof Fault.SetNodes set) {
+                    conditions.add(set.condition());
+                }
+                if (step.fault() instanceof Fault.SetNodes clock && clock.condition() == NodeCondition.CLOCK_RATE) {
+                    assertThat(Math.abs(clock.value() - 1))
                             .isLessThan(plan.spec().lease().maxDrift() + 1e-9);
                 }
             }
         }
 
         assertThat(kinds).isEqualTo(expected);
+        assertThat(conditions).containsExactlyInAnyOrder(NodeCondition.values());
         assertThat(plans).extracting(plan -> plan.spec().nodes()).containsOnly(1, 2, 3, 4, 5, 6, 7);
         assertThat(plans)
                 .extracting(plan -> plan.spec().workload().readMode())

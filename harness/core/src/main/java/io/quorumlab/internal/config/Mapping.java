@@ -129,6 +129,9 @@ public record Mapping(List<Field> fields, Place place) implements Value {
     }
 
     private Optional<Field> field(String key) {
+        if (fields.isEmpty()) {
+            return Optional.empty();
+        }
         String folded = Names.fold(key);
         return fields.stream()
                 .filter(field -> Names.fold(field.key().written()).equals(folded))

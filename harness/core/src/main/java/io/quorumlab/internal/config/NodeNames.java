@@ -27,8 +27,9 @@ public class NodeNames {
         return node;
     }
 
-    public int nodeOrNone(Value value) {
-        return Names.same(value.text(), Nodes.name(Nodes.NONE)) ? Nodes.NONE : node(value);
+    public ValueFormat<Integer> nodeOrNone() {
+        return ValueFormat.text(
+                value -> Names.same(value.text(), Nodes.name(Nodes.NONE)) ? Nodes.NONE : node(value), Nodes::name);
     }
 
     public long nodes(Value value) {

@@ -8,6 +8,9 @@ import java.util.List;
  * @param written empty if the value is missing or null
  */
 public record Scalar(String written, Place place) implements Value {
+    /** Stands for a key that is left out of a file. */
+    public static final Scalar NONE = of("");
+
     public static Scalar of(String text) {
         return new Scalar(text, Place.NOWHERE);
     }

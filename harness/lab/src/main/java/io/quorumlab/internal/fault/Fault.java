@@ -9,52 +9,61 @@ public sealed interface Fault {
     /** The links from each node of one target to each of another. */
     record Link(Target from, Target to) {}
 
+    sealed interface OnNodes extends Fault {
+        Target target();
+    }
+
+    sealed interface OnLinks extends Fault {
+        List<Link> links();
+    }
+
     /** A power loss: the node falls silent, and what it had not synced is lost or torn. */
-    record Crash(Target target) implements Fault {}
+    record Crash(Target target) implements OnNodes {}
 
     /** The process dies: its sockets are reset, and its unsynced writes stay in the page cache. */
-    record Kill(Target target) implements Fault {}
+    record Kill(Target target) implements OnNodes {}
 
     /** Starts those of the target that are down. */
-    record Restart(Target target) implements Fault {}
+    record Restart(Target target) implements OnNodes {}
 
     /** The process stops running, while its clock, sockets and disk go on. */
-    record Pause(Target target) implements Fault {}
+    record Pause(Target target) implements OnNodes {}
 
-    record Resume(Target target) implements Fault {}
+    record Resume(Target target) implements OnNodes {}
 
     /** Cuts every link of each node of the target. */
-    record Isolate(Target target) implements Fault {}
+    record Isolate(Target target) implements OnNodes {}
 
     /** Cuts every link between groups. The nodes that are in none form one more group. */
     record Partition(List<Target> groups) implements Fault {}
 
     /** Cuts links both ways. A cut stalls a connection, as it would TCP's: what was sent arrives once it heals. */
-    record Cut(List<Link> links) implements Fault {}
+    record Cut(List<Link> links) implements OnLinks {}
 
-    record CutOneWay(List<Link> links) implements Fault {}
+    record CutOneWay(List<Link> links) implements OnLinks {}
 
     /** Cuts links both ways for {@code periodNanos}, restores them for as long, and so on until they are healed. */
-    record Flap(List<Link> links, long periodNanos) implements Fault {}
+    record Flap(List<Link> links, long periodNanos) implements OnLinks {}
 
     /** Restores every link of the target. Healing all nodes also ends {@link Unreliable}. */
-    record Heal(Target target) implements Fault {}
+    record Heal(Target target) implements OnNodes {}
 
     /**
      * Breaks connections, losing what is in flight.
      *
      * @param oneEnd whether only the {@code from} end notices, and the other not until they have reconnected
      */
-    record Reset(List<Link> links, boolean oneEnd) implements Fault {}
+    record Reset(List<Link> links, boolean oneEnd) implements OnLinks {}
 
     /** Gives each message these chances. Only for protocols that declare {@link LinkModel#UNRELIABLE}. */
-    record Unreliable(double drop, double duplicate, double reorder) implements Fault {}
+    record Unreliable(double drop, double duplicate, double reorder) implements Fault {
+        public static final Unreliable NONE = new Unreliable(0, 0, 0);
+    }
 
-    /** Each sync takes this much longer; 0 restores the disk. */
-    record SlowDisk(Target target, long extraNanos) implements Fault {}
+    record SetNodes(Target target, NodeCondition condition, double value) implements OnNodes {}
 
-    /** The clock runs at this multiple of true time; 1 restores it. */
-    record ClockRate(Target target, double rate) implements Fault {}
+    /** Sets the condition in both directions. */
+    record SetLinks(List<Link> links, LinkCondition condition, double value) implements OnLinks {}
 
     /**
      * Multiplies the offered load: an open loop's rate, or the number that a closed loop keeps outstanding. Where spikes
@@ -71,7 +80,7 @@ public sealed interface Fault {
     }
 
     /** Asks the leader to hand over to the target's first node. */
-    record Transfer(Target target) implements Fault {}
+    record Transfer(Target target) implements OnNodes {}
 
     /**
      * One membership change, retried until it is in force. Removed nodes keep running.

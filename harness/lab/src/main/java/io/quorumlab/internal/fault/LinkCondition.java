@@ -1,16 +1,24 @@
 package io.quorumlab.internal.fault;
 
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** A quantity of one direction of a link that faults change. It is 0 on a healthy link. */
 public enum LinkCondition {
-    /** The chance that a message is dropped. */
-    DROP,
-    /** The chance that a message arrives twice. */
-    DUPLICATE,
-    /** The chance that a message arrives out of order. */
-    REORDER;
+    // The chances of each message, which Fault.Unreliable sets together.
+    DROP(null),
+    DUPLICATE(null),
+    REORDER(null);
 
-    /** How much longer a commit may take at this value, before the wait counts as a stall. */
-    public long delayNanos(double value) {
-        return 0;
+    @SuppressWarnings("ImmutableEnumChecker") // Its functions hold no state.
+    private final @Nullable ConditionFault fault;
+
+    LinkCondition(@Nullable ConditionFault fault) {
+        this.fault = fault;
+    }
+
+    /** The fault that sets this condition alone, on the links that it names. */
+    public Optional<ConditionFault> fault() {
+        return Optional.ofNullable(fault);
     }
 }

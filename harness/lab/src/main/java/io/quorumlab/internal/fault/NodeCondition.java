@@ -1,28 +1,30 @@
 package io.quorumlab.internal.fault;
 
-/** A quantity of a machine that faults change. It keeps its value when the node restarts. */
-public enum NodeCondition {
-    /** What is added to each sync. */
-    EXTRA_SYNC_NANOS(0) {
-        @Override
-        public long delayNanos(double value) {
-            return (long) value;
-        }
-    },
+import io.quorumlab.internal.config.Units;
+import io.quorumlab.internal.config.ValueFormat;
+import java.util.Locale;
 
-    /** The clock runs at this multiple of true time. */
-    CLOCK_RATE(1) {
-        /** A clock that is off by more than this can't keep the protocol's timeouts. */
-        @Override
-        public boolean failsNode(double value) {
-            return Math.max(value, 1 / value) > 1.5;
-        }
-    };
+/** A quantity of a machine, and the fault that changes it. It keeps its value when the node restarts. */
+public enum NodeCondition {
+    EXTRA_SYNC_NANOS(0, ConditionFault.delay("slow-disk", "sync", "disk")),
+    CLOCK_RATE(
+            1,
+            new ConditionFault(
+                    "clock-rate",
+                    "rate: 1.1",
+                    "The clock runs at this multiple of true time. 1 restores it.",
+                    ValueFormat.text(value -> Units.decimal(value, "x", 0.001, 1000), Units::formatDecimal),
+                    rate -> String.format(Locale.ROOT, "set the clock rate to %.3f on", rate),
+                    false));
 
     private final double healthy;
 
-    NodeCondition(double healthy) {
+    @SuppressWarnings("ImmutableEnumChecker") // Its functions hold no state.
+    private final ConditionFault fault;
+
+    NodeCondition(double healthy, ConditionFault fault) {
         this.healthy = healthy;
+        this.fault = fault;
     }
 
     /** The value on a machine that no fault has touched. */
@@ -30,13 +32,7 @@ public enum NodeCondition {
         return healthy;
     }
 
-    /** How much longer a commit may take at this value, before the wait counts as a stall. */
-    public long delayNanos(double value) {
-        return 0;
-    }
-
-    /** Whether a node with this value is not expected to serve. */
-    public boolean failsNode(double value) {
-        return false;
+    public ConditionFault fault() {
+        return fault;
     }
 }

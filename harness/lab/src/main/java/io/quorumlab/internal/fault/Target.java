@@ -15,7 +15,9 @@ public sealed interface Target {
     }
 
     /** A {@link Nodes} set. */
-    record Named(long named) implements Target {}
+    record Named(long named) implements Target {
+        public static final Target NOBODY = new Named(0);
+    }
 
     /** Nodes by what they are doing. */
     enum Role implements Target {

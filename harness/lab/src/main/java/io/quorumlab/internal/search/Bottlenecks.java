@@ -65,14 +65,12 @@ final class Bottlenecks {
                         snapshots.everyEntries(),
                         snapshots.everyBytes(),
                         Math.max(snapshots.chunkBytes(), valueBytes / 2)))
-                .workload(plain.workload().toBuilder().valueBytes(valueBytes).build())
+                .workload(plain.workload().withValueBytes(valueBytes))
                 .build();
     }
 
     private TrialSpec busyProcessor(TrialSpec plain) {
-        return plain.toBuilder()
-                .messageCostNanos((plain.nodes() <= 3 ? random.between(2, 3) : 1) * tick)
-                .build();
+        return plain.withMessageCostNanos((plain.nodes() <= 3 ? random.between(2, 3) : 1) * tick);
     }
 
     /** Tiny batches, tables and unusual options would set a lower limit of their own, so they mostly go. */
@@ -90,8 +88,7 @@ final class Bottlenecks {
         Capacity capacity = new Capacity(spec, spec.workload().valueBytes());
         double share = random.pick(List.of(0.3, 0.45)) - capacity.idleShare();
         double perSecond = Math.max(1, Math.floor(share * 1e11 / capacity.operationNanos())) / 100;
-        return spec.toBuilder()
-                .workload(workload.load(new WorkloadSpec.OpenLoop(perSecond)).build())
-                .build();
+        return spec.withWorkload(
+                workload.load(new WorkloadSpec.OpenLoop(perSecond)).build());
     }
 }

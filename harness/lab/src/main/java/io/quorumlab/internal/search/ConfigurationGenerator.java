@@ -6,7 +6,7 @@ import io.quorumlab.api.Limits;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.ReadMode;
 import io.quorumlab.api.SnapshotPolicy;
-import io.quorumlab.internal.config.NodeFormat;
+import io.quorumlab.internal.config.NodeKeys;
 import io.quorumlab.internal.spec.Capacity;
 import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.internal.spec.TrialSpec;
@@ -81,7 +81,7 @@ final class ConfigurationGenerator {
         Settings.Timing usual = Settings.Timing.DEFAULT;
         TrialSpec lenient = TrialSpec.builder()
                 .timing(new Settings.Timing(
-                        usual.electionMinNanos(), usual.electionMaxNanos(), NodeFormat.MIN_HEARTBEAT_NANOS))
+                        usual.electionMinNanos(), usual.electionMaxNanos(), NodeKeys.MIN_HEARTBEAT_NANOS))
                 .workload(WorkloadSpec.builder().readMode(ReadMode.LOG).build())
                 .build();
         try {

@@ -1,10 +1,14 @@
 package io.quorumlab.internal.search;
 
+import static io.quorumlab.internal.fault.Target.Named.NOBODY;
+
 import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.fault.FaultStep;
+import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.fault.Target;
 import io.quorumlab.internal.fault.Trigger;
 import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.spi.Capability;
 import io.quorumlab.spi.Rng;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,7 +30,7 @@ final class Episodes {
             Trigger.Moment.STATE_SYNCED,
             Trigger.Moment.CAMPAIGN,
             Trigger.Moment.LEADING);
-    private static final List<Trigger> REIGN_MOMENTS =
+    private static final List<Trigger> LEADER_MOMENTS =
             List.of(Trigger.Moment.LEADING, Trigger.Moment.LEADING, Trigger.Moment.COMMIT, Trigger.Moment.COMMIT);
 
     private final SearchSpace space;
@@ -34,7 +38,7 @@ final class Episodes {
     private final List<Trigger> learnt;
     private final Rng random;
     private final FaultGenerator faults;
-    private final List<SwarmFault> swarm = new ArrayList<>();
+    private final List<FaultGenerator.Kind> swarm = new ArrayList<>();
     private final List<FaultStep> steps = new ArrayList<>();
 
     /** {@code learnt} holds the marks and kinds of message that the protocol is known to have. */
@@ -45,8 +49,8 @@ final class Episodes {
         this.random = random;
         this.faults = new FaultGenerator(space, spec, random);
         while (swarm.isEmpty()) {
-            for (SwarmFault kind : SwarmFault.values()) {
-                if (allows(kind) && random.chance(0.35)) {
+            for (FaultGenerator.Kind kind : faults.kinds()) {
+                if (random.chance(0.35)) {
                     swarm.add(kind);
                 }
             }
@@ -66,7 +70,7 @@ final class Episodes {
         for (int episodes = 1 + random.below(3); episodes > 0; episodes--) {
             addEpisode();
         }
-        if (allows(SwarmFault.UNRELIABLE) && random.chance(0.2)) {
+        if (faults.allowsUnreliable() && random.chance(0.2)) {
             leaveGaps(start());
         }
         return drawn();
@@ -98,7 +102,7 @@ final class Episodes {
                 }
             }
             default -> {
-                if (!allows(SwarmFault.RECONFIGURE)) {
+                if (!space.has(Capability.MEMBERSHIP)) {
                     scatter();
                 } else if (spec.nodes() > 2 && random.chance(0.25)) {
                     secede(start());
@@ -116,8 +120,8 @@ final class Episodes {
             if (random.chance(0.5)) {
                 aimed(at, anyTrigger(), random.pick(swarm));
             } else {
-                SwarmFault kind = random.pick(swarm);
-                steps.add(FaultStep.at(at, faults.draw(kind, faults.anyone())).lasting(faults.duration(kind)));
+                FaultGenerator.Kind kind = random.pick(swarm);
+                add(at, kind.draw().apply(faults.anyone()), kind.duration().getAsLong());
             }
         }
     }
@@ -126,22 +130,19 @@ final class Episodes {
     private void surge(long at) {
         Fault fault =
                 random.chance(0.6) ? new Fault.Spike((double) random.between(3, 8)) : new Fault.Pause(Target.Role.ALL);
-        steps.add(FaultStep.at(at, fault).lasting(faults.timeouts(2, 8)));
+        add(at, fault, faults.timeouts(2, 8));
     }
 
     /** The power fails everywhere at once, and one node may be slow to return: only what was synced is left. */
     private void blackout(long at) {
         if (random.chance(0.5)) {
             long before = Math.max(0, at - faults.timeouts(0.3, 1));
-            steps.add(FaultStep.at(before, faults.draw(SwarmFault.SLOW_DISK, faults.anyone()))
-                    .lasting(faults.timeouts(1, 3)));
+            add(before, faults.slow(faults.anyone(), NodeCondition.EXTRA_SYNC_NANOS), faults.timeouts(1, 3));
         }
         Trigger moment = random.chance(0.5) ? Trigger.Moment.COMMIT : anyTrigger();
-        steps.add(FaultStep.at(at, new Fault.Crash(Target.Role.ALL)).on(moment).lasting(faults.timeouts(0.01, 1)));
+        add(at, new Fault.Crash(Target.Role.ALL), moment, faults.timeouts(0.01, 1));
         if (spec.nodes() > 2 && random.chance(0.5)) {
-            steps.add(FaultStep.at(at, new Fault.Isolate(Target.Role.TRIGGER))
-                    .on(moment)
-                    .lasting(faults.timeouts(3, 6)));
+            add(at, new Fault.Isolate(Target.Role.TRIGGER), moment, faults.timeouts(3, 6));
         }
     }
 
@@ -151,15 +152,14 @@ final class Episodes {
      */
     private void chase(long at) {
         long away = faults.timeouts(1.5, 3);
-        steps.add(FaultStep.at(at, unseat(Target.Role.LEADER)).lasting(away));
+        add(at, unseat(Target.Role.LEADER), away);
         long armed = at + faults.instant();
         Trigger previous = Trigger.Moment.COMMIT;
         for (int count = 1 + random.below(4); count > 0; count--) {
-            Trigger moment = random.chance(0.8) ? random.pick(REIGN_MOMENTS) : anyTrigger();
+            Trigger moment = random.chance(0.8) ? random.pick(LEADER_MOMENTS) : anyTrigger();
             // Two steps that wait for the same thing would strike the same leader.
             armed += moment.equals(previous) ? faults.timeouts(1, 2.5) : 0;
-            steps.add(
-                    FaultStep.at(armed, unseat(Target.Role.TRIGGER)).on(moment).lasting(faults.timeouts(1.5, 4)));
+            add(armed, unseat(Target.Role.TRIGGER), moment, faults.timeouts(1.5, 4));
             previous = moment;
             armed += random.chance(0.5) ? faults.timeouts(1, 2) : 0;
         }
@@ -168,12 +168,11 @@ final class Episodes {
     /** Forces an election, often one in which the rivals can't hear each other, and bounces nodes in the midst of it. */
     private void ambushElection(long at) {
         if (at > 0) {
-            steps.add(FaultStep.at(at, unseat(Target.Role.LEADER))
-                    .lasting(random.chance(0.5) ? faults.instant() : faults.timeouts(1, 5)));
+            add(at, unseat(Target.Role.LEADER), random.chance(0.5) ? faults.instant() : faults.timeouts(1, 5));
         }
         if (random.chance(0.6)) {
             Fault apart = new Fault.Cut(List.of(new Fault.Link(Target.Role.TRIGGER, faults.anyNode())));
-            steps.add(FaultStep.at(at, apart).on(Trigger.Moment.CAMPAIGN).lasting(faults.timeouts(1, 5)));
+            add(at, apart, Trigger.Moment.CAMPAIGN, faults.timeouts(1, 5));
         }
         for (int count = 1 + random.below(3); count > 0; count--) {
             Trigger moment = random.chance(0.6) ? random.pick(ELECTION_MOMENTS) : anyTrigger();
@@ -181,11 +180,9 @@ final class Episodes {
             if (random.chance(0.6)) {
                 Target victim = random.chance(0.6) ? Target.Role.TRIGGER : faults.anyNode();
                 Fault bounce = random.chance(0.7) ? new Fault.Crash(victim) : new Fault.Kill(victim);
-                steps.add(FaultStep.at(armed, bounce).on(moment).lasting(faults.instant()));
+                add(armed, bounce, moment, faults.instant());
             } else {
-                steps.add(FaultStep.at(armed, unseat(Target.Role.TRIGGER))
-                        .on(moment)
-                        .lasting(faults.timeouts(1, 4)));
+                add(armed, unseat(Target.Role.TRIGGER), moment, faults.timeouts(1, 4));
             }
         }
     }
@@ -195,24 +192,22 @@ final class Episodes {
         long away = faults.timeouts(4, 6);
         Fault unheard = new Fault.Cut(List.of(new Fault.Link(Target.Role.TRIGGER, faults.anyNode())));
         Trigger won = Trigger.Moment.LEADING;
-        steps.add(FaultStep.at(0, unheard).on(Trigger.Moment.CAMPAIGN).lasting(away));
-        steps.add(
-                FaultStep.at(0, new Fault.Isolate(Target.Role.TRIGGER)).on(won).lasting(away));
-        steps.add(FaultStep.at(0, new Fault.Crash(Target.Role.ALL)).on(won).lasting(faults.instant()));
+        add(0, unheard, Trigger.Moment.CAMPAIGN, away);
+        add(0, new Fault.Isolate(Target.Role.TRIGGER), won, away);
+        add(0, new Fault.Crash(Target.Role.ALL), won, faults.instant());
     }
 
     /** Leaves a follower far behind, then disturbs its catching up, or takes away the leader that it learns from. */
     private void strandFollower(long at) {
         long away = faults.timeouts(2, 6);
         Target laggard = Target.Role.FOLLOWER;
-        steps.add(FaultStep.at(at, random.chance(0.6) ? new Fault.Crash(laggard) : new Fault.Isolate(laggard))
-                .lasting(away));
+        add(at, random.chance(0.6) ? new Fault.Crash(laggard) : new Fault.Isolate(laggard), away);
         for (int count = random.below(3); count > 0; count--) {
-            aimed(at + away, anyTrigger(), random.chance(0.5) ? SwarmFault.CRASH : random.pick(swarm));
+            aimed(at + away, anyTrigger(), random.chance(0.5) ? faults.crash() : random.pick(swarm));
         }
         if (random.chance(0.5)) {
             long when = at + away + (random.chance(0.5) ? 0 : faults.timeouts(0, 0.5));
-            steps.add(FaultStep.at(when, unseat(Target.Role.LEADER)).lasting(faults.timeouts(2, 6)));
+            add(when, unseat(Target.Role.LEADER), faults.timeouts(2, 6));
         }
     }
 
@@ -222,12 +217,14 @@ final class Episodes {
      */
     private void interruptRescue(long at) {
         long away = faults.timeouts(1, 3);
-        steps.add(FaultStep.at(at, new Fault.Crash(Target.Role.FOLLOWER)).lasting(away));
-        steps.add(FaultStep.at(at + away, new Fault.Crash(Target.Role.LEADER)).lasting(faults.timeouts(2, 3)));
+        add(at, new Fault.Crash(Target.Role.FOLLOWER), away);
+        add(at + away, new Fault.Crash(Target.Role.LEADER), faults.timeouts(2, 3));
         Target victim = random.chance(0.8) ? Target.Role.FOLLOWER : Target.Role.TRIGGER;
-        steps.add(FaultStep.at(at + away + faults.timeouts(0.2, 0.5), new Fault.Crash(victim))
-                .on(random.chance(0.8) ? Trigger.Moment.ENTRY_WRITE : anyTrigger())
-                .lasting(faults.timeouts(4, 7)));
+        add(
+                at + away + faults.timeouts(0.2, 0.5),
+                new Fault.Crash(victim),
+                random.chance(0.8) ? Trigger.Moment.ENTRY_WRITE : anyTrigger(),
+                faults.timeouts(4, 7));
     }
 
     /** Asks for membership changes while leaders come and go, so that one is half done when the next begins. */
@@ -238,7 +235,7 @@ final class Episodes {
         }
         long asked = at;
         for (int count = 1 + random.below(3); count > 0; count--) {
-            steps.add(FaultStep.at(asked, faults.reconfigure()));
+            add(asked, faults.reconfigure(), 0);
             asked += random.chance(0.5) ? faults.instant() : faults.timeouts(0.5, 2);
         }
         if (random.chance(0.8)) {
@@ -253,16 +250,14 @@ final class Episodes {
     private void rivalRemovals(long at) {
         int leaver = 1 + random.below(spec.nodes());
         int other = 1 + (leaver + random.below(spec.nodes() - 1)) % spec.nodes();
-        steps.add(FaultStep.at(at, new Fault.Isolate(Target.Role.LEADER)).lasting(faults.timeouts(2, 3)));
-        steps.add(FaultStep.at(at, new Fault.Reconfigure(0, 0, Target.node(leaver))));
-        steps.add(FaultStep.at(at + faults.timeouts(0.1, 1), new Fault.Reconfigure(0, 0, Target.node(other))));
+        add(at, new Fault.Isolate(Target.Role.LEADER), faults.timeouts(2, 3));
+        add(at, new Fault.Reconfigure(0, 0, Target.node(leaver)), 0);
+        add(at + faults.timeouts(0.1, 1), new Fault.Reconfigure(0, 0, Target.node(other)), 0);
         List<Target> side = new ArrayList<>(List.of(Target.Role.TRIGGER, Target.node(leaver)));
         while (side.size() < spec.nodes() / 2) {
             side.add(Target.Role.FOLLOWER);
         }
-        steps.add(FaultStep.at(at, new Fault.Partition(List.of(new Target.Union(side))))
-                .on(Trigger.Moment.LEADING)
-                .lasting(faults.timeouts(3, 7)));
+        add(at, new Fault.Partition(List.of(new Target.Union(side))), Trigger.Moment.LEADING, faults.timeouts(3, 7));
     }
 
     /**
@@ -271,52 +266,60 @@ final class Episodes {
      */
     private void secede(long at) {
         long spares = faults.spares();
-        steps.add(FaultStep.at(at / 2, new Fault.Reconfigure(0, spares, new Target.Named(0))));
+        add(at / 2, new Fault.Reconfigure(0, spares, NOBODY), 0);
         Target side = new Target.Union(List.of(Target.Role.LEADER, new Target.Named(spares)));
         FaultStep cut = FaultStep.at(at, new Fault.Partition(List.of(side))).lasting(faults.timeouts(3, 6));
         int leaving = Math.max(2, spec.nodes() - 3);
         if (random.chance(0.5)) {
             steps.add(cut.on(Trigger.Moment.COMMIT));
-            steps.add(FaultStep.at(at, new Fault.Reconfigure(spares, 0, followers(spec.nodes() - 3))));
+            add(at, new Fault.Reconfigure(spares, 0, followers(spec.nodes() - 3)), 0);
         } else {
             steps.add(cut);
-            steps.add(FaultStep.at(at + faults.instant(), new Fault.Reconfigure(spares, 0, followers(leaving))));
+            add(at + faults.instant(), new Fault.Reconfigure(spares, 0, followers(leaving)), 0);
         }
     }
 
     private static Target followers(int count) {
-        return count == 0 ? new Target.Named(0) : new Target.Union(Collections.nCopies(count, Target.Role.FOLLOWER));
+        return count == 0 ? NOBODY : new Target.Union(Collections.nCopies(count, Target.Role.FOLLOWER));
     }
 
     /** Loses most messages and unseats the leader before it can repair that, so its successor inherits a ragged log. */
     private void leaveGaps(long at) {
         long spell = faults.timeouts(0.7, 2);
-        steps.add(FaultStep.at(at, new Fault.Unreliable(0.7, 0.1, 0.1)).lasting(spell));
-        steps.add(FaultStep.at(at + spell - faults.instant(), unseat(Target.Role.LEADER))
-                .lasting(faults.timeouts(2, 5)));
+        add(at, new Fault.Unreliable(0.7, 0.1, 0.1), spell);
+        add(at + spell - faults.instant(), unseat(Target.Role.LEADER), faults.timeouts(2, 5));
     }
 
     /** Cuts off a leader whose clock is slow from followers whose clocks are fast. */
     private void outlastLease(long at) {
-        steps.add(FaultStep.at(0, faults.clock(Target.Role.ALL, true)));
-        steps.add(FaultStep.at(at, faults.clock(Target.Role.LEADER, false)));
+        add(0, faults.clock(Target.Role.ALL, true), 0);
+        add(at, faults.clock(Target.Role.LEADER, false), 0);
         if (spec.nodes() == 1) {
             return;
         }
         long cutAt = at + faults.timeouts(0, 0.5);
-        if (allows(SwarmFault.TRANSFER) && random.chance(0.2)) {
-            steps.add(FaultStep.at(cutAt, new Fault.Transfer(Target.Role.FOLLOWER)));
+        if (space.has(Capability.TRANSFER) && random.chance(0.2)) {
+            add(cutAt, new Fault.Transfer(Target.Role.FOLLOWER), 0);
             cutAt += faults.instant();
         }
-        steps.add(FaultStep.at(cutAt, new Fault.Isolate(Target.Role.LEADER)).lasting(faults.timeouts(2, 5)));
+        add(cutAt, new Fault.Isolate(Target.Role.LEADER), faults.timeouts(2, 5));
         if (random.chance(0.3)) {
-            steps.add(FaultStep.at(cutAt, new Fault.Kill(Target.Role.FOLLOWER)).lasting(faults.instant()));
+            add(cutAt, new Fault.Kill(Target.Role.FOLLOWER), faults.instant());
         }
     }
 
-    private void aimed(long at, Trigger moment, SwarmFault kind) {
+    /** With a {@code forNanos} of 0, the fault is never undone. */
+    private void add(long at, Fault fault, long forNanos) {
+        steps.add(FaultStep.at(at, fault).lasting(forNanos));
+    }
+
+    private void add(long at, Fault fault, Trigger on, long forNanos) {
+        steps.add(FaultStep.at(at, fault).on(on).lasting(forNanos));
+    }
+
+    private void aimed(long at, Trigger moment, FaultGenerator.Kind kind) {
         Target victim = random.chance(0.7) ? Target.Role.TRIGGER : faults.anyone();
-        steps.add(FaultStep.at(at, faults.draw(kind, victim)).on(moment).lasting(faults.duration(kind)));
+        add(at, kind.draw().apply(victim), moment, kind.duration().getAsLong());
     }
 
     private Fault unseat(Target leader) {
@@ -340,9 +343,5 @@ final class Episodes {
     private long timeUpTo(double shareOfTrial) {
         return faults.timeouts(
                 0, shareOfTrial * spec.durationNanos() / spec.timing().electionMinNanos());
-    }
-
-    private boolean allows(SwarmFault kind) {
-        return kind.appliesTo(space, spec.nodes());
     }
 }

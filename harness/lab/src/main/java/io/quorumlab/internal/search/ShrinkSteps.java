@@ -1,12 +1,16 @@
 package io.quorumlab.internal.search;
 
-import io.quorumlab.api.Nodes;
+import io.quorumlab.api.InputException;
+import io.quorumlab.internal.config.Mapping;
 import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.fault.FaultStep;
+import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.fault.Target;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
 import io.quorumlab.internal.spec.WorkloadSpecBuilder;
+import io.quorumlab.internal.spec.file.SpecReader;
+import io.quorumlab.internal.spec.file.SpecWriter;
 import io.quorumlab.spi.Option;
 import io.quorumlab.spi.Options;
 import io.quorumlab.spi.Protocol;
@@ -20,7 +24,10 @@ import java.util.function.UnaryOperator;
  * leave a plan that makes no sense, such as one that names a node that is gone.
  */
 final class ShrinkSteps {
-    private static final TrialSpec USUAL = TrialSpec.builder().build();
+    /** These are set back to their defaults whole, with whatever keys they hold. */
+    private static final List<String> SECTIONS =
+            List.of("snapshot", "limits", "batch", "window", "cpu", "leader", "disk", "network", "timing");
+
     private static final List<Long> ROUND_NANOS = List.of(1_000_000_000L, 100_000_000L, 10_000_000L);
 
     private ShrinkSteps() {}
@@ -29,28 +36,20 @@ final class ShrinkSteps {
      * Changes to the configuration. The read mode and the lease's bound are left alone wherever they say what is
      * promised: changing those could turn one stale read into another that is no fault of the protocol.
      */
-    static List<UnaryOperator<TrialSpec>> configurations(Protocol<?> protocol) {
+    static List<UnaryOperator<TrialSpec>> configurations(Protocol<?> protocol, SpecReader reader) {
         List<UnaryOperator<TrialSpec>> changes = new ArrayList<>();
         for (int nodes = 1; nodes <= 6; nodes++) {
             int fewer = nodes;
-            changes.add(
-                    spec -> fewer < spec.nodes() ? spec.toBuilder().nodes(fewer).build() : spec);
+            changes.add(spec -> fewer < spec.nodes() ? spec.withNodes(fewer) : spec);
         }
-        changes.add(spec -> spec.toBuilder().snapshots(USUAL.snapshots()).build());
-        changes.add(spec -> spec.toBuilder().limits(USUAL.limits()).build());
-        changes.add(spec -> spec.toBuilder().batching(USUAL.batching()).build());
-        changes.add(spec -> spec.toBuilder().window(USUAL.window()).build());
-        changes.add(spec -> spec.toBuilder().messageCostNanos(0).build());
-        changes.add(spec -> spec.toBuilder().leader(Nodes.NONE).build());
-        changes.add(spec -> spec.toBuilder().syncNanos(USUAL.syncNanos()).build());
-        changes.add(spec -> spec.toBuilder().network(USUAL.network()).build());
-        changes.add(spec -> spec.toBuilder().timing(USUAL.timing()).build());
-        changes.add(spec -> spec.faults().stream().anyMatch(step -> step.fault() instanceof Fault.ClockRate)
+        SECTIONS.forEach(section -> changes.add(spec -> without(section, spec, protocol, reader)));
+        changes.add(spec -> spec.faults().stream()
+                        .anyMatch(step -> step.fault() instanceof Fault.SetNodes set
+                                && set.condition() == NodeCondition.CLOCK_RATE)
                 ? spec
-                : spec.toBuilder().lease(USUAL.lease()).build());
+                : spec.withLease(TrialSpec.DEFAULT.lease()));
         for (Option<?> option : protocol.options()) {
-            changes.add(spec ->
-                    spec.toBuilder().options(reset(spec.options(), option)).build());
+            changes.add(spec -> spec.withOptions(reset(spec.options(), option)));
         }
         changes.add(workload(load -> load.clients(1)));
         changes.add(workload(load -> load.followerReads(false)));
@@ -128,6 +127,15 @@ final class ShrinkSteps {
         return forms;
     }
 
+    private static TrialSpec without(String section, TrialSpec spec, Protocol<?> protocol, SpecReader reader) {
+        Mapping changes = SpecWriter.changes(spec, protocol);
+        try {
+            return changes.has(section) ? reader.read(changes.without(section), protocol) : spec;
+        } catch (InputException refused) {
+            return spec;
+        }
+    }
+
     private static List<Target> parts(Target target) {
         return target instanceof Target.Union union ? union.parts() : List.of();
     }
@@ -137,8 +145,7 @@ final class ShrinkSteps {
     }
 
     private static UnaryOperator<TrialSpec> workload(UnaryOperator<WorkloadSpecBuilder> change) {
-        return spec -> spec.toBuilder()
-                .workload(change.apply(spec.workload().toBuilder()).build())
-                .build();
+        return spec ->
+                spec.withWorkload(change.apply(spec.workload().toBuilder()).build());
     }
 }

@@ -26,11 +26,14 @@ public final class Shrinker {
     private static final int OTHER_SEEDS = 6;
     private static final long ROUND_NANOS = 100_000_000;
 
+    private final SpecReader reader;
     private FailedTrial best;
     private int runs;
     private long lastSeed;
 
     private Shrinker(FailedTrial failure) {
+        TrialPlan plan = failure.plan();
+        this.reader = new SpecReader(new Catalog(List.of(plan.protocol()), List.of(plan.application())), List.of());
         this.best = failure;
     }
 
@@ -45,7 +48,7 @@ public final class Shrinker {
             endEarly();
             dropSteps(0);
             for (UnaryOperator<TrialSpec> change :
-                    ShrinkSteps.configurations(best.plan().protocol())) {
+                    ShrinkSteps.configurations(best.plan().protocol(), reader)) {
                 adopt(change.apply(spec()), 0);
             }
             // A step may matter only because it shifts the timing of the others; another seed can do the same.
@@ -76,7 +79,7 @@ public final class Shrinker {
             for (int end = best.faults(); end >= length; end -= length) {
                 List<FaultStep> fewer = new ArrayList<>(spec().faults());
                 fewer.subList(end - length, end).clear();
-                adopt(spec().toBuilder().faults(fewer).build(), otherSeeds);
+                adopt(spec().withFaults(fewer), otherSeeds);
             }
         }
     }
@@ -86,8 +89,7 @@ public final class Shrinker {
             for (FaultStep simpler : ShrinkSteps.steps(spec().faults().get(position))) {
                 List<FaultStep> steps = new ArrayList<>(spec().faults());
                 steps.set(position, simpler);
-                if (simpler.earliestNanos() < spec().durationNanos()
-                        && adopt(spec().toBuilder().faults(steps).build(), 0)) {
+                if (simpler.earliestNanos() < spec().durationNanos() && adopt(spec().withFaults(steps), 0)) {
                     break;
                 }
             }
@@ -116,9 +118,8 @@ public final class Shrinker {
     /** Whatever a failure file may say: its reader knows every rule. */
     private boolean isLegal(TrialSpec candidate) {
         Protocol<?> protocol = best.plan().protocol();
-        Catalog catalog = new Catalog(List.of(protocol), List.of(best.plan().application()));
         try {
-            new SpecReader(catalog, List.of()).read(SpecWriter.changes(candidate, protocol), protocol);
+            reader.read(SpecWriter.changes(candidate, protocol), protocol);
             return true;
         } catch (InputException refused) {
             return false;

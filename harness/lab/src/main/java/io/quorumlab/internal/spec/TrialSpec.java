@@ -14,18 +14,10 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 
 /**
- * One trial, for any runtime. Times are on the trial's clock.
+ * One trial, for any runtime. Times are on the trial's clock. {@code TrialKeys} says what each component means.
  *
- * @param nodes the founding voters are n1 to this
- * @param leader the clock starts once this node leads and the others follow; with {@link Nodes#NONE}, at a cold start
- * @param durationNanos how long it runs at most
- * @param warmupNanos operations scheduled before this are not measured
- * @param lease the terms that apply when the workload reads by lease; a length of 0 is the lowest election timeout
+ * @param lease the terms that apply when the workload reads by lease
  * @param options those of the protocol that runs
- * @param syncNanos what a sync takes; simulator only
- * @param messageCostNanos the processor time that each input takes; simulator only
- * @param cycles if above zero, the faults take turns this many times, each timed from when the cluster has settled
- * @param ending what is done after {@code durationNanos}
  */
 @RecordBuilder
 public record TrialSpec(

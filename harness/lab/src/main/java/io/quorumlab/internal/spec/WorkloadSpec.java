@@ -2,6 +2,7 @@ package io.quorumlab.internal.spec;
 
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.ReadMode;
+import io.quorumlab.internal.config.Keys;
 import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.spi.Option;
 import io.quorumlab.spi.Options;
@@ -10,16 +11,9 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 
 /**
- * What clients do during a trial.
+ * What clients do during a trial. {@code WorkloadKeys} says what each component means.
  *
- * @param application the name of the state machine and its operations
  * @param own the application's own settings
- * @param clients how many share the load, each with its own session
- * @param beside the node whose place in the network the clients share, cuts included, or {@link Nodes#NONE}
- * @param followerReads whether reads are spread over all nodes instead of going to the leader
- * @param retryAfterNanos after this long without a success the other nodes are asked too; raised to fit long round trips
- * @param deadlineNanos a reply later than this counts against availability
- * @param giveUpNanos after this long a client stops retrying and leaves the outcome open; 0 is never
  */
 @RecordBuilder
 public record WorkloadSpec(

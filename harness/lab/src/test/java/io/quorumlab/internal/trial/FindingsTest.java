@@ -8,6 +8,7 @@ import io.quorumlab.api.StateMachine;
 import io.quorumlab.internal.check.Violation;
 import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.fault.FaultStep;
+import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.fault.Target;
 import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.internal.linearizability.Operation;
@@ -116,7 +117,8 @@ class FindingsTest {
             }
         };
         TrialSpec slowThird = SPEC.toBuilder()
-                .faults(List.of(FaultStep.at(0, new Fault.SlowDisk(Target.node(3), 200 * MS))))
+                .faults(List.of(
+                        FaultStep.at(0, new Fault.SetNodes(Target.node(3), NodeCondition.EXTRA_SYNC_NANOS, 200 * MS))))
                 .build();
         assertThat(ruleBrokenBy(protocol, slowThird)).isEqualTo("agreement");
     }

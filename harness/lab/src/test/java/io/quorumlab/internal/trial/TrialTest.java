@@ -8,6 +8,7 @@ import io.quorumlab.api.ReadMode;
 import io.quorumlab.api.SnapshotPolicy;
 import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.fault.FaultStep;
+import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.fault.Target;
 import io.quorumlab.internal.fault.Trigger;
 import io.quorumlab.internal.linearizability.OperationResult;
@@ -173,8 +174,8 @@ class TrialTest {
 
     @Test
     void theWarmUpIsLeftOut() {
-        FaultStep slow =
-                FaultStep.at(0, new Fault.SlowDisk(Target.Role.ALL, 30 * MS)).lasting(500 * MS);
+        FaultStep slow = FaultStep.at(0, new Fault.SetNodes(Target.Role.ALL, NodeCondition.EXTRA_SYNC_NANOS, 30 * MS))
+                .lasting(500 * MS);
         TrialResult result = run(threeNodes().warmupNanos(1000 * MS).faults(List.of(slow)));
         assertThat(values(result, Metrics.COMMIT_MS)).containsOnly(20);
     }

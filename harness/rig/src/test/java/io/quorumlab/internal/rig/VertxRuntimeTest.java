@@ -8,6 +8,7 @@ import io.quorumlab.api.Nodes;
 import io.quorumlab.api.StateMachine;
 import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.fault.FaultStep;
+import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.fault.Target;
 import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.internal.linearizability.Operation;
@@ -42,7 +43,8 @@ class VertxRuntimeTest {
     @Test
     void aCommitTakesAtLeastTheInjectedRoundTripAndSyncs() {
         TrialResult result = run(spec().network(NetworkSpec.fixed(5 * MS))
-                .faults(List.of(FaultStep.at(0, new Fault.SlowDisk(FOLLOWERS, 10 * MS))))
+                .faults(List.of(
+                        FaultStep.at(0, new Fault.SetNodes(FOLLOWERS, NodeCondition.EXTRA_SYNC_NANOS, 10 * MS))))
                 .warmupNanos(50 * MS));
         assertThat(Arrays.stream(result.metrics().get(Metrics.COMMIT_MS).values())
                         .min()

@@ -3,7 +3,7 @@ package io.quorumlab.internal.cli.cluster;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.cli.support.Plugins;
 import io.quorumlab.internal.config.Catalog;
-import io.quorumlab.internal.config.NodeFormat;
+import io.quorumlab.internal.config.NodeNames;
 import io.quorumlab.internal.config.Place;
 import io.quorumlab.internal.config.Scalar;
 import io.quorumlab.vertx.ClusterFile;
@@ -27,7 +27,7 @@ public final class ClusterOption {
 
     /** The id in {@code n2} or {@code 2}, which must be in the {@link Nodes} set {@code known}. */
     public static int node(String name, String option, long known) {
-        return NodeFormat.node(new Scalar(name.matches("\\d+") ? "n" + name : name, Place.of(option)), known);
+        return new NodeNames(known).node(new Scalar(name.matches("\\d+") ? "n" + name : name, Place.of(option)));
     }
 
     public ClusterFile read(Plugins plugins) {

@@ -7,6 +7,7 @@ import io.quorumlab.internal.experiment.BuiltIns;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Shows the built-in experiments. */
@@ -15,8 +16,15 @@ public final class ExperimentsCommand extends Subcommand {
     @Parameters(paramLabel = "NAME", arity = "0..1", description = "The one to print.")
     private @Nullable String name;
 
+    @Option(names = "--keys", description = "List the keys and faults of experiments, and the keys of cluster files.")
+    private boolean keys;
+
     @Override
     public Integer call() {
+        if (keys) {
+            out().print(KeyHelp.text());
+            return Exit.FINE;
+        }
         if (name != null) {
             out().print(BuiltIns.text(name));
             return Exit.FINE;

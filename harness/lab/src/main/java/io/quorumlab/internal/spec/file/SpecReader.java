@@ -1,48 +1,28 @@
 package io.quorumlab.internal.spec.file;
 
 import io.quorumlab.api.InputException;
-import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.config.Catalog;
 import io.quorumlab.internal.config.Documents;
+import io.quorumlab.internal.config.Key;
+import io.quorumlab.internal.config.Keys;
 import io.quorumlab.internal.config.Mapping;
-import io.quorumlab.internal.config.NodeFormat;
+import io.quorumlab.internal.config.NodeKeys;
 import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.config.Scalar;
 import io.quorumlab.internal.config.Units;
 import io.quorumlab.internal.config.Value;
+import io.quorumlab.internal.config.ValueFormat;
 import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.fault.FaultStep;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
+import io.quorumlab.spi.Options;
 import io.quorumlab.spi.Protocol;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Reads the description of a trial from a document, and refuses one that its protocol can't run. */
 public final class SpecReader {
-    /** The keys that describe a trial. */
-    public static final List<String> KEYS = List.of(
-            "nodes",
-            "leader",
-            "duration",
-            "warmup",
-            "until",
-            "cycles",
-            "ending",
-            "timing",
-            "network",
-            "disk",
-            "cpu",
-            "batch",
-            "window",
-            "snapshot",
-            "lease",
-            "limits",
-            "workload",
-            "options",
-            "faults");
-
-    private static final TrialSpec USUAL = TrialSpec.builder().build();
-
     private final Catalog catalog;
     private final List<String> allowedKeys;
 
@@ -55,7 +35,8 @@ public final class SpecReader {
      */
     public SpecReader(Catalog catalog, List<String> headerKeys) {
         this.catalog = catalog;
-        this.allowedKeys = Stream.concat(headerKeys.stream(), KEYS.stream()).toList();
+        this.allowedKeys = Stream.concat(headerKeys.stream(), Key.names(TrialKeys.ALL).stream())
+                .toList();
     }
 
     /** Reads what {@link SpecWriter} wrote, or any other text that has no header. */
@@ -76,43 +57,12 @@ public final class SpecReader {
      */
     public TrialSpec read(Mapping document, Protocol<?> protocol) {
         checkKeys(document);
-        int nodes = document.get("nodes", value -> Units.count(value, 1, TrialSpec.MAX_NODES), USUAL.nodes());
-        List<Value> steps = document.get("faults", Value::items, List.of());
-        long everyNode = Nodes.upTo(nodes) | FaultReader.addedNodes(steps);
-        long durationNanos = document.get("duration", Units::positiveNanos, USUAL.durationNanos());
-        TrialSpec spec = new TrialSpec(
-                nodes,
-                document.get("leader", new TargetFormat(Nodes.upTo(nodes), false)::nodeOrNone, USUAL.leader()),
-                durationNanos,
-                document.get("warmup", value -> warmup(value, durationNanos), USUAL.warmupNanos()),
-                document.get("until", value -> value.choice(TrialSpec.Until.class), USUAL.until()),
-                NodeFormat.timing(document.section("timing")),
-                NodeFormat.window(document.section("window")),
-                NodeFormat.lease(document.section("lease")),
-                NodeFormat.options(document.section("options"), protocol, catalog),
-                NodeFormat.batching(document.section("batch")),
-                NodeFormat.snapshots(document.section("snapshot")),
-                NodeFormat.limits(document.section("limits")),
-                NetworkFormat.read(document.section("network"), everyNode),
-                document.section("disk").only("sync").get("sync", Units::nanos, USUAL.syncNanos()),
-                document.section("cpu").only("per-message").get("per-message", Units::nanos, USUAL.messageCostNanos()),
-                WorkloadFormat.read(document.section("workload"), everyNode, catalog),
-                FaultReader.read(steps, everyNode),
-                document.get("cycles", value -> FaultReader.cycles(value, steps), USUAL.cycles()),
-                document.get("ending", value -> value.choice(TrialSpec.Ending.class), USUAL.ending()));
+        ValueFormat<Options> options = new ValueFormat<>(
+                value -> NodeKeys.options(value.mapping(), protocol, catalog), unwritten -> Scalar.NONE);
+        TrialSpec spec = TrialKeys.declare(new Keys<>(document, TrialSpec.DEFAULT), catalog, options);
         checkLoad(spec, document);
         new ProtocolFit(protocol, spec, document).check();
         return spec;
-    }
-
-    private static long warmup(Value value, long durationNanos) {
-        long nanos = Units.nanos(value);
-        if (nanos >= durationNanos) {
-            throw value.mistake(
-                    "the warm-up leaves nothing of the duration, " + Units.formatNanos(durationNanos),
-                    "Shorten it, or lengthen the duration, which includes it.");
-        }
-        return nanos;
     }
 
     private static void checkLoad(TrialSpec spec, Mapping document) {
@@ -155,10 +105,10 @@ public final class SpecReader {
                                 "Lower or shorten it.");
             }
             if (load instanceof WorkloadSpec.ClosedLoop closed
-                    && closed.outstanding() * spike.factor() > WorkloadFormat.MAX_OUTSTANDING) {
+                    && closed.outstanding() * spike.factor() > WorkloadKeys.MAX_OUTSTANDING) {
                 throw steps.get(i)
                         .mistake(
-                                "this spike would keep more than the limit of " + WorkloadFormat.MAX_OUTSTANDING
+                                "this spike would keep more than the limit of " + WorkloadKeys.MAX_OUTSTANDING
                                         + " operations outstanding",
                                 "Lower it, or workload.outstanding.");
             }

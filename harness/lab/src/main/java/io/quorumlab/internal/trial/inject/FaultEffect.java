@@ -10,4 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param what for timelines and traces
  * @param undo null for a fault that can't be undone
  */
-record FaultEffect(String what, Runnable apply, @Nullable Supplier<Optional<FaultEffect>> undo) {}
+record FaultEffect(String what, Runnable apply, @Nullable Supplier<Optional<FaultEffect>> undo) {
+    static FaultEffect lasting(String what, Runnable begin, Runnable end) {
+        return new FaultEffect(what, begin, () -> Optional.of(new FaultEffect("end " + what, end, null)));
+    }
+}

@@ -1,6 +1,7 @@
 package io.quorumlab.internal.trial.inject;
 
 import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.config.Units;
 import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.fault.FaultStep;
 import io.quorumlab.internal.fault.Trigger;
@@ -11,7 +12,6 @@ import io.quorumlab.internal.trial.load.Load;
 import io.quorumlab.internal.trial.meter.FailoverMeter;
 import io.quorumlab.internal.trial.meter.StallMeter;
 import io.quorumlab.spi.Rng;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +28,6 @@ public final class FaultInjector {
     private final StallMeter stalls;
     private final Consumer<String> announce;
     private final NodeFaults nodes;
-    private final LinkFaults links;
     private final List<Timeline.Struck> struck = new ArrayList<>();
     private final List<Armed> armed = new ArrayList<>();
 
@@ -46,8 +45,7 @@ public final class FaultInjector {
         this.failovers = failovers;
         this.stalls = stalls;
         this.announce = announce;
-        this.nodes = new NodeFaults(context, operator);
-        this.links = new LinkFaults(context, this::apply);
+        this.nodes = new NodeFaults(context, operator, new LinkFaults(context, this::apply));
     }
 
     public void start() {
@@ -124,50 +122,13 @@ public final class FaultInjector {
     }
 
     private Optional<FaultEffect> resolve(Fault fault, Targets targets) {
-        if (fault instanceof Fault.Crash f) {
-            return nodes.stop(targets.find(f.target()), true);
-        } else if (fault instanceof Fault.Kill f) {
-            return nodes.stop(targets.find(f.target()), false);
-        } else if (fault instanceof Fault.Restart f) {
-            return nodes.restart(targets.find(f.target()));
-        } else if (fault instanceof Fault.Pause f) {
-            return nodes.pause(targets.find(f.target()));
-        } else if (fault instanceof Fault.Resume f) {
-            return nodes.resume(targets.find(f.target()));
-        } else if (fault instanceof Fault.SlowDisk f) {
-            return nodes.slowDisk(targets.find(f.target()), f.extraNanos());
-        } else if (fault instanceof Fault.ClockRate f) {
-            return nodes.clockRate(targets.find(f.target()), f.rate());
-        } else if (fault instanceof Fault.Spike f) {
-            return spike(f);
-        } else if (fault instanceof Fault.Transfer f) {
-            return nodes.transfer(targets.find(f.target()));
-        } else if (fault instanceof Fault.Reconfigure f) {
-            return nodes.reconfigure(f.addVoters(), f.addLearners(), targets.find(f.remove()));
-        } else if (fault instanceof Fault.Isolate f) {
-            return links.isolate(targets.find(f.target()));
-        } else if (fault instanceof Fault.Partition f) {
-            return links.partition(f.groups(), targets);
-        } else if (fault instanceof Fault.Cut f) {
-            return links.cut(f.links(), true, targets);
-        } else if (fault instanceof Fault.CutOneWay f) {
-            return links.cut(f.links(), false, targets);
-        } else if (fault instanceof Fault.Flap f) {
-            return links.flap(f, targets);
-        } else if (fault instanceof Fault.Heal f) {
-            return links.heal(targets.find(f.target()));
-        } else if (fault instanceof Fault.Reset f) {
-            return links.reset(f, targets);
-        }
-        return links.unreliable((Fault.Unreliable) fault);
+        return fault instanceof Fault.Spike spike ? spike(spike) : nodes.resolve(fault, targets);
     }
 
     private Optional<FaultEffect> spike(Fault.Spike spike) {
-        String what = "spike of "
-                + BigDecimal.valueOf(spike.factor()).stripTrailingZeros().toPlainString() + " times the load";
-        FaultEffect end = new FaultEffect("end " + what, () -> load.endSpike(spike), null);
+        String what = "spike of " + Units.formatDecimal(spike.factor()) + " times the load";
         return load.isOffered()
-                ? Optional.of(new FaultEffect(what, () -> load.beginSpike(spike), () -> Optional.of(end)))
+                ? Optional.of(FaultEffect.lasting(what, () -> load.beginSpike(spike), () -> load.endSpike(spike)))
                 : Optional.empty();
     }
 }

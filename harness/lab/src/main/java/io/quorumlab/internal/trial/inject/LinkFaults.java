@@ -47,11 +47,29 @@ final class LinkFaults {
         this.everyone = context.spec().everyNode();
     }
 
-    Optional<FaultEffect> isolate(long nodes) {
-        return cut("isolate " + Nodes.names(nodes), List.of(new Span(nodes, everyone)), true);
+    Optional<FaultEffect> resolve(Fault fault, Targets finder) {
+        if (fault instanceof Fault.Isolate f) {
+            long nodes = finder.find(f.target());
+            return cut("isolate " + Nodes.names(nodes), List.of(new Span(nodes, everyone)), true);
+        } else if (fault instanceof Fault.Partition f) {
+            return partition(f.groups(), finder);
+        } else if (fault instanceof Fault.Cut f) {
+            return cut(find(f.links(), finder), true);
+        } else if (fault instanceof Fault.CutOneWay f) {
+            return cut(find(f.links(), finder), false);
+        } else if (fault instanceof Fault.Flap f) {
+            return flap(f, finder);
+        } else if (fault instanceof Fault.Heal f) {
+            return heal(finder.find(f.target()));
+        } else if (fault instanceof Fault.Reset f) {
+            return reset(f, finder);
+        } else if (fault instanceof Fault.SetLinks f) {
+            return set(find(f.links(), finder), f.condition(), f.value());
+        }
+        return unreliable((Fault.Unreliable) fault);
     }
 
-    Optional<FaultEffect> partition(List<Target> targets, Targets finder) {
+    private Optional<FaultEffect> partition(List<Target> targets, Targets finder) {
         List<Span> spans = new ArrayList<>();
         StringJoiner what = new StringJoiner(" | ", "partition ", "");
         long rest = everyone;
@@ -67,12 +85,11 @@ final class LinkFaults {
         return cut(what.toString(), spans, true);
     }
 
-    Optional<FaultEffect> cut(List<Fault.Link> links, boolean bothWays, Targets finder) {
-        List<Span> spans = find(links, finder);
+    private Optional<FaultEffect> cut(List<Span> spans, boolean bothWays) {
         return cut((bothWays ? "cut " : "cut one way ") + describe(spans), spans, bothWays);
     }
 
-    Optional<FaultEffect> flap(Fault.Flap flap, Targets finder) {
+    private Optional<FaultEffect> flap(Fault.Flap flap, Targets finder) {
         Flapping links = new Flapping(flaps++, find(flap.links(), finder), flap.periodNanos());
         Runnable begin = () -> {
             flapping.add(links);
@@ -83,12 +100,10 @@ final class LinkFaults {
             set(links.spans(), true, false);
         };
         String what = "flap " + describe(links.spans());
-        return ifAny(
-                links.spans(),
-                new FaultEffect(what, begin, () -> Optional.of(new FaultEffect("end " + what, end, null))));
+        return ifAny(links.spans(), FaultEffect.lasting(what, begin, end));
     }
 
-    Optional<FaultEffect> heal(long nodes) {
+    private Optional<FaultEffect> heal(long nodes) {
         boolean isAll = (cluster.started() & ~nodes) == 0;
         Runnable heal = () -> {
             flapping.removeIf(each -> each.spans().stream().anyMatch(span -> ((span.from() | span.to()) & nodes) != 0));
@@ -105,7 +120,7 @@ final class LinkFaults {
                 : Optional.of(new FaultEffect("heal " + (isAll ? "all" : Nodes.names(nodes)), heal, null));
     }
 
-    Optional<FaultEffect> reset(Fault.Reset reset, Targets finder) {
+    private Optional<FaultEffect> reset(Fault.Reset reset, Targets finder) {
         List<Span> spans = find(reset.links(), finder);
         Runnable apply =
                 () -> forEachLink(spans, (from, to) -> context.machines().reset(from, to, reset.oneEnd()));
@@ -114,7 +129,7 @@ final class LinkFaults {
                 new FaultEffect((reset.oneEnd() ? "reset at one end " : "reset ") + describe(spans), apply, null));
     }
 
-    Optional<FaultEffect> unreliable(Fault.Unreliable chances) {
+    private Optional<FaultEffect> unreliable(Fault.Unreliable chances) {
         String what = String.format(
                 Locale.ROOT,
                 "drop %.0f%%, duplicate %.0f%% and reorder %.0f%% of messages",
@@ -126,7 +141,16 @@ final class LinkFaults {
             cluster.set(everyone, everyone, LinkCondition.DUPLICATE, chances.duplicate());
             cluster.set(everyone, everyone, LinkCondition.REORDER, chances.reorder());
         };
-        return Optional.of(new FaultEffect(what, apply, () -> unreliable(new Fault.Unreliable(0, 0, 0))));
+        return Optional.of(new FaultEffect(what, apply, () -> unreliable(Fault.Unreliable.NONE)));
+    }
+
+    private Optional<FaultEffect> set(List<Span> spans, LinkCondition condition, double value) {
+        Runnable apply = () -> spans.forEach(span -> {
+            cluster.set(span.from(), span.to(), condition, value);
+            cluster.set(span.to(), span.from(), condition, value);
+        });
+        String what = condition.fault().orElseThrow().action().apply(value) + " " + describe(spans);
+        return ifAny(spans, new FaultEffect(what, apply, () -> set(spans, condition, 0)));
     }
 
     private Optional<FaultEffect> cut(String what, List<Span> spans, boolean bothWays) {
@@ -143,7 +167,7 @@ final class LinkFaults {
             standingCuts.remove(links);
             set(spans, bothWays, false);
         };
-        return ifAny(spans, new FaultEffect(what, begin, () -> Optional.of(new FaultEffect("end " + what, end, null))));
+        return ifAny(spans, FaultEffect.lasting(what, begin, end));
     }
 
     private void toggle(Flapping links, boolean cut) {

@@ -2,11 +2,10 @@ package io.quorumlab.internal.trial.inject;
 
 import io.quorumlab.api.MembershipChange;
 import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.trial.ClusterState;
-import io.quorumlab.internal.trial.TrialClock;
 import io.quorumlab.internal.trial.TrialContext;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.IntConsumer;
@@ -17,55 +16,63 @@ import org.jspecify.annotations.Nullable;
 final class NodeFaults {
     private final ClusterState cluster;
     private final Operator operator;
+    private final LinkFaults links;
 
-    NodeFaults(TrialContext context, Operator operator) {
+    NodeFaults(TrialContext context, Operator operator, LinkFaults links) {
+        this.links = links;
         this.cluster = context.cluster();
         this.operator = operator;
     }
 
-    Optional<FaultEffect> stop(long targets, boolean losesPower) {
+    /** Passes on any fault that is not on nodes. */
+    Optional<FaultEffect> resolve(Fault fault, Targets targets) {
+        if (fault instanceof Fault.Crash || fault instanceof Fault.Kill) {
+            return stop(targets.find(((Fault.OnNodes) fault).target()), fault instanceof Fault.Crash);
+        } else if (fault instanceof Fault.Restart f) {
+            return restart(targets.find(f.target()));
+        } else if (fault instanceof Fault.Pause f) {
+            return pause(targets.find(f.target()));
+        } else if (fault instanceof Fault.Resume f) {
+            return resume(targets.find(f.target()));
+        } else if (fault instanceof Fault.SetNodes f) {
+            return set(targets.find(f.target()), f.condition(), f.value());
+        } else if (fault instanceof Fault.Transfer f) {
+            long successor = Long.lowestOneBit(targets.find(f.target()) & cluster.started());
+            return each("transfer to", successor, node -> operator.transfer(node, true), null);
+        } else if (fault instanceof Fault.Reconfigure f) {
+            return reconfigure(f.addVoters(), f.addLearners(), targets.find(f.remove()));
+        }
+        return links.resolve(fault, targets);
+    }
+
+    private Optional<FaultEffect> stop(long targets, boolean losesPower) {
         long nodes = targets & cluster.running();
         return each(losesPower ? "crash" : "kill", nodes, node -> cluster.stop(node, losesPower), () -> restart(nodes));
     }
 
-    Optional<FaultEffect> restart(long targets) {
+    private Optional<FaultEffect> restart(long targets) {
         return each("restart", targets & cluster.started() & ~cluster.running(), cluster::start, null);
     }
 
-    Optional<FaultEffect> pause(long targets) {
+    private Optional<FaultEffect> pause(long targets) {
         long nodes = targets & cluster.running() & ~cluster.paused();
         return each("pause", nodes, node -> cluster.setPaused(node, true), () -> resume(nodes));
     }
 
-    Optional<FaultEffect> resume(long targets) {
+    private Optional<FaultEffect> resume(long targets) {
         return each("resume", targets & cluster.paused(), node -> cluster.setPaused(node, false), null);
     }
 
-    Optional<FaultEffect> slowDisk(long nodes, long extraNanos) {
-        String verb = extraNanos == 0
-                ? "restore the disk of"
-                : "add " + TrialClock.millis(extraNanos) + " ms to each sync of";
+    private Optional<FaultEffect> set(long nodes, NodeCondition condition, double value) {
+        String verb = condition.fault().action().apply(value);
         return each(
                 verb,
                 nodes,
-                node -> cluster.set(node, NodeCondition.EXTRA_SYNC_NANOS, (double) extraNanos),
-                () -> slowDisk(nodes, 0));
+                node -> cluster.set(node, condition, value),
+                () -> set(nodes, condition, condition.healthy()));
     }
 
-    Optional<FaultEffect> clockRate(long nodes, double rate) {
-        String verb = String.format(Locale.ROOT, "set the clock rate to %.3f on", rate);
-        return each(verb, nodes, node -> cluster.set(node, NodeCondition.CLOCK_RATE, rate), () -> clockRate(nodes, 1));
-    }
-
-    Optional<FaultEffect> transfer(long targets) {
-        return each(
-                "transfer to",
-                Long.lowestOneBit(targets & cluster.started()),
-                node -> operator.transfer(node, true),
-                null);
-    }
-
-    Optional<FaultEffect> reconfigure(long addVoters, long addLearners, long removed) {
+    private Optional<FaultEffect> reconfigure(long addVoters, long addLearners, long removed) {
         long remove = removed & ~addVoters & ~addLearners;
         StringJoiner what = new StringJoiner(", ");
         if (addVoters != 0) {

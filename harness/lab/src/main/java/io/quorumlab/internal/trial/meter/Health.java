@@ -11,8 +11,8 @@ import java.util.List;
 
 /** What may be expected of a cluster under the faults now in force: whether it can serve, and how soon. */
 final class Health {
-    private static final List<NodeCondition> OF_NODES = List.of(NodeCondition.values());
-    private static final List<LinkCondition> OF_LINKS = List.of(LinkCondition.values());
+    /** A node whose clock is off by more than this factor can't keep the protocol's timeouts, and counts as failed. */
+    private static final double MAX_CLOCK_ERROR = 1.5;
 
     private final TrialContext context;
     private final TrialSpec spec;
@@ -63,20 +63,7 @@ final class Health {
 
     /** What the conditions of the slowest running node and of the slowest link add to a commit. */
     long faultDelayNanos() {
-        long delay = 0;
-        long running = cluster.running();
-        for (NodeCondition condition : OF_NODES) {
-            long slowest = 0;
-            for (int node = Nodes.first(running); node != Nodes.NONE; node = Nodes.next(running, node)) {
-                slowest = Math.max(
-                        slowest, condition.delayNanos(cluster.conditions().get(node, condition)));
-            }
-            delay += slowest;
-        }
-        for (LinkCondition condition : OF_LINKS) {
-            delay += condition.delayNanos(cluster.conditions().worst(condition));
-        }
-        return delay;
+        return cluster.conditions().delayNanos(cluster.running());
     }
 
     /** Stretches a time by the tries that it takes to get two round trips through links that drop messages. */
@@ -89,11 +76,8 @@ final class Health {
         long up = cluster.recovered() & ~cluster.paused();
         long working = beside == Nodes.NONE ? up : up & cluster.neighbours(beside);
         for (int node = Nodes.first(up); node != Nodes.NONE; node = Nodes.next(up, node)) {
-            for (NodeCondition condition : OF_NODES) {
-                if (condition.failsNode(cluster.conditions().get(node, condition))) {
-                    working = Nodes.without(working, node);
-                }
-            }
+            double rate = cluster.conditions().get(node, NodeCondition.CLOCK_RATE);
+            working = Math.max(rate, 1 / rate) > MAX_CLOCK_ERROR ? Nodes.without(working, node) : working;
         }
         return working;
     }

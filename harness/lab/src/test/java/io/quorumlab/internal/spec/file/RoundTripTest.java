@@ -10,6 +10,7 @@ import io.quorumlab.api.SnapshotPolicy;
 import io.quorumlab.internal.config.Documents;
 import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.fault.FaultStep;
+import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.fault.Target;
 import io.quorumlab.internal.fault.Trigger;
 import io.quorumlab.internal.kv.KvApplication;
@@ -177,9 +178,12 @@ class RoundTripTest {
                 links().map(Fault.CutOneWay::new),
                 Combinators.combine(links(), time).as(Fault.Flap::new),
                 Combinators.combine(chance, chance, chance).as(Fault.Unreliable::new),
-                Combinators.combine(targets(), time).as(Fault.SlowDisk::new),
+                Combinators.combine(targets(), time)
+                        .as((target, nanos) ->
+                                new Fault.SetNodes(target, NodeCondition.EXTRA_SYNC_NANOS, (double) nanos)),
                 chance.map(c -> new Fault.Spike(1 + c)),
-                Combinators.combine(targets(), chance.map(c -> c + 0.5)).as(Fault.ClockRate::new));
+                Combinators.combine(targets(), chance.map(c -> c + 0.5))
+                        .as((target, rate) -> new Fault.SetNodes(target, NodeCondition.CLOCK_RATE, rate)));
     }
 
     private static Arbitrary<Fault> permanent() {

@@ -1,43 +1,51 @@
 package io.quorumlab.internal.spec.file;
 
 import io.quorumlab.api.Nodes;
+import io.quorumlab.internal.config.Keys;
 import io.quorumlab.internal.config.Mapping;
 import io.quorumlab.internal.config.Names;
+import io.quorumlab.internal.config.Scalar;
 import io.quorumlab.internal.config.Units;
 import io.quorumlab.internal.config.Value;
+import io.quorumlab.internal.config.ValueFormat;
 import io.quorumlab.internal.spec.NetworkSpec;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
-/** The {@code network} section. */
-final class NetworkFormat {
-    private NetworkFormat() {}
+/** The keys of the {@code network} section. */
+final class NetworkKeys {
+    private static final ValueFormat<Long> BANDWIDTH =
+            ValueFormat.text(Units::bitsPerSecond, Units::formatBitsPerSecond);
 
-    /** Reads the network that connects {@code nodes}. */
-    static NetworkSpec read(Mapping section, long nodes) {
-        refuseToDropRegions(section);
-        Mapping network = section.only("delay", "loss", "bandwidth", "regions", "rtt")
-                .either("delay", "regions")
-                .either("delay", "rtt");
-        NetworkSpec.Delays delays = network.has("regions") || network.has("rtt")
-                ? regions(network.require("regions").mapping(), network.require("rtt"), nodes)
-                : network.get("delay", NetworkFormat::uniform, NetworkSpec.DEFAULT.delays());
-        double loss = network.get("loss", Units::share, NetworkSpec.DEFAULT.loss());
-        if (loss == 1) {
-            throw network.require("loss").mistake("no message would arrive", "Give less than 100%, or cut the links.");
+    private NetworkKeys() {}
+
+    /** The network connects {@code nodes}. */
+    static NetworkSpec declare(Keys<NetworkSpec> keys, long nodes) {
+        refuseToDropRegions(keys.given());
+        keys.either("delay", "regions");
+        keys.either("delay", "rtt");
+        ValueFormat<NetworkSpec.Delays> range = ValueFormat.text(
+                NetworkKeys::uniform,
+                delays -> delays instanceof NetworkSpec.Uniform u ? Units.formatRange(u.minNanos(), u.maxNanos()) : "");
+        NetworkSpec.Delays delays = keys.key("delay", range, NetworkSpec::delays)
+                .means("One way, drawn for each message. A connection keeps its order.");
+        ValueFormat<Double> chance = ValueFormat.SHARE.refusing(
+                share -> share == 1, "no message would arrive", "Give less than 100%, or cut the links.");
+        double loss = keys.key("loss", chance, NetworkSpec::loss)
+                .means("As on TCP, a lost message is sent again after a timeout, and holds up those behind it.");
+        long bitsPerSecond =
+                keys.key("bandwidth", BANDWIDTH, NetworkSpec::bitsPerSecond).means("Of each direction of each link.");
+        Optional<Value> regions = keys.custom("regions", n -> writeRegions(n.delays()))
+                .means("The region of each node, instead of one delay.");
+        Optional<Value> rtt = keys.custom("rtt", n -> writeRoundTrips(n.delays()))
+                .means("The round trips between regions, inline or in a file.");
+        if (regions.isPresent() || rtt.isPresent()) {
+            delays = regions(
+                    keys.given().require("regions").mapping(), keys.given().require("rtt"), nodes);
         }
-        return new NetworkSpec(
-                delays, loss, network.get("bandwidth", Units::bitsPerSecond, NetworkSpec.DEFAULT.bitsPerSecond()));
-    }
-
-    static Mapping write(NetworkSpec network) {
-        Mapping delays = network.delays() instanceof NetworkSpec.Uniform uniform
-                ? Mapping.EMPTY.with("delay", Units.formatRange(uniform.minNanos(), uniform.maxNanos()))
-                : write((NetworkSpec.Regions) network.delays());
-        return delays.with("loss", Units.formatShare(network.loss()))
-                .with("bandwidth", Units.formatBitsPerSecond(network.bitsPerSecond()));
+        return new NetworkSpec(delays, loss, bitsPerSecond);
     }
 
     /** One delay in place of regions turns a WAN into a LAN. Only a named case of a sweep says clearly that it means to. */
@@ -89,13 +97,24 @@ final class NetworkFormat {
                 names, regionOfNode.stream().map(names::indexOf).toList(), List.copyOf(roundTrips));
     }
 
-    private static Mapping write(NetworkSpec.Regions regions) {
+    private static Value writeRegions(NetworkSpec.Delays delays) {
+        if (!(delays instanceof NetworkSpec.Regions regions)) {
+            return Scalar.NONE;
+        }
         List<String> names = regions.names();
         Mapping placement = Mapping.EMPTY;
         for (int node = 1; node <= regions.regionOfNode().size(); node++) {
             placement = placement.with(
                     Nodes.name(node), names.get(regions.regionOfNode().get(node - 1)));
         }
+        return placement;
+    }
+
+    private static Value writeRoundTrips(NetworkSpec.Delays delays) {
+        if (!(delays instanceof NetworkSpec.Regions regions)) {
+            return Scalar.NONE;
+        }
+        List<String> names = regions.names();
         Mapping matrix = Mapping.EMPTY;
         for (int from = 0; from < names.size(); from++) {
             Mapping row = Mapping.EMPTY;
@@ -106,6 +125,6 @@ final class NetworkFormat {
             }
             matrix = matrix.with(names.get(from), row);
         }
-        return Mapping.EMPTY.with("regions", placement).with("rtt", matrix);
+        return matrix;
     }
 }
