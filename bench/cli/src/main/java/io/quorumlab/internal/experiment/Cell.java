@@ -45,6 +45,10 @@ public record Cell(
         return new TrialPlan(template.protocol(), template.application(), own, trialSeed, false);
     }
 
+    public boolean isVirtual() {
+        return runtime.isVirtual();
+    }
+
     /** What the plans of its trials are derived from. */
     public TrialPlan template() {
         return new TrialPlan(protocol, application, spec, seed, false);

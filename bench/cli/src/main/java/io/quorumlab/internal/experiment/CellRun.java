@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -60,11 +59,10 @@ final class CellRun implements Closeable {
         return cell;
     }
 
-    /** The task that records a trial from the journal, or null if it has yet to run. Ask once a trial, in order. */
-    @Nullable
-    Callable<OrderedTasks.Completion> recall(int trial) throws IOException {
+    /** The step that records a trial from the journal, or null if it has yet to run. Ask once for each trial, in order. */
+    OrderedTasks.@Nullable Completion recall(int trial) throws IOException {
         TrialSummary kept = journal.recall(trial);
-        return kept == null ? null : () -> () -> record(kept, true);
+        return kept == null ? null : () -> record(kept, true);
     }
 
     /** Runs a trial, on any thread. */
@@ -148,7 +146,7 @@ final class CellRun implements Closeable {
     }
 
     private void save(TrialPlan plan, String trial, Violation violation) throws IOException {
-        String origin = cell.runtime().isVirtual()
+        String origin = cell.isVirtual()
                 ? ""
                 : "# Seen on " + cell.runtime().name() + ". A replay is simulated, so its timing will differ.\n";
         String text = origin + new FailureFile(plan, violation.rule()).text();

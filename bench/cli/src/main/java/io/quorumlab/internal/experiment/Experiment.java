@@ -20,6 +20,10 @@ public record Experiment(Results.Experiment summary, List<Cell> cells, List<Stri
                 .toList();
     }
 
+    public static List<Cell> cells(List<Experiment> experiments) {
+        return experiments.stream().flatMap(each -> each.cells().stream()).toList();
+    }
+
     /** Its name, fit for a file or folder. */
     public String fileName() {
         return Workspace.fileName(summary.name());

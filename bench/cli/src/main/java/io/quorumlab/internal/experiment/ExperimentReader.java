@@ -127,7 +127,7 @@ public final class ExperimentReader {
         if (source.document().fields().isEmpty()) {
             notes.add(source.document().place() + ": it has no keys, so the defaults run");
         }
-        if (cells.stream().noneMatch(cell -> cell.runtime().isVirtual())) {
+        if (cells.stream().noneMatch(Cell::isVirtual)) {
             document.section("disk")
                     .find("sync")
                     .ifPresent(sync -> notes.add(sync.place() + ": only the simulator uses this; syncs are real here"));
@@ -206,10 +206,7 @@ public final class ExperimentReader {
                     experiment.trials() + " trials in all are more than the limit of " + MAX_TOTAL_TRIALS,
                     "Lower 'trials', or sweep fewer values.");
         }
-        if (experiment.cells().stream()
-                        .filter(cell -> !cell.runtime().isVirtual())
-                        .count()
-                > MAX_REAL_CELLS) {
+        if (experiment.cells().stream().filter(cell -> !cell.isVirtual()).count() > MAX_REAL_CELLS) {
             throw place.mistake(
                     "protocols times points are more than the limit of " + MAX_REAL_CELLS + " on a real runtime",
                     "Sweep fewer values.");

@@ -11,7 +11,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs tasks on a pool, and takes their results on the caller's thread in the order they were given. That order is why
@@ -81,34 +80,27 @@ final class OrderedTasks implements AutoCloseable {
     }
 
     private void takeOldest() throws IOException {
-        Future<Completion> oldest = waiting.remove();
-        Completion completion = null;
-        while (completion == null) {
-            completion = await(oldest);
-        }
-        completion.run();
+        await(waiting.remove()).run();
     }
 
-    private @Nullable Completion await(Future<Completion> task) throws IOException {
-        if (stopped.getAsBoolean()) {
-            throw new CancellationException();
-        }
-        try {
-            return task.get(STOP_CHECK_MILLIS, TimeUnit.MILLISECONDS);
-        } catch (TimeoutException e) {
-            return null;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException();
-        } catch (ExecutionException e) {
-            if (e.getCause() instanceof IOException failure) {
-                throw failure;
-            } else if (e.getCause() instanceof Error failure) {
-                throw failure;
-            } else if (e.getCause() instanceof RuntimeException failure) {
-                throw failure;
+    private Completion await(Future<Completion> task) throws IOException {
+        while (!stopped.getAsBoolean()) {
+            try {
+                return task.get(STOP_CHECK_MILLIS, TimeUnit.MILLISECONDS);
+            } catch (TimeoutException stillRunning) {
+                // Look again for a request to stop.
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                break;
+            } catch (ExecutionException e) {
+                if (e.getCause() instanceof IOException failure) {
+                    throw failure;
+                } else if (e.getCause() instanceof Error failure) {
+                    throw failure;
+                }
+                throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e);
             }
-            throw new IllegalStateException(e);
         }
+        throw new CancellationException();
     }
 }

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
@@ -66,18 +65,10 @@ public final class Runner {
             Recorder recorder;
             List<CellRun> runs = List.of();
             try (Writer trials = workspace.trials()) {
-                recorder = new Recorder(
-                        trials,
-                        experiments.stream()
-                                .flatMap(each -> Cell.addedMetrics(each.cells()).stream())
-                                .toList());
+                recorder = new Recorder(trials, Cell.addedMetrics(Experiment.cells(experiments)));
                 runs = declare(experiments, recorder, workspace);
-                runVirtual(runs.stream()
-                        .filter(run -> run.cell().runtime().isVirtual())
-                        .toList());
-                runReal(runs.stream()
-                        .filter(run -> !run.cell().runtime().isVirtual())
-                        .toList());
+                runVirtual(runs.stream().filter(run -> run.cell().isVirtual()).toList());
+                runReal(runs.stream().filter(run -> !run.cell().isVirtual()).toList());
             } catch (CancellationException e) {
                 return Optional.empty();
             } finally {
@@ -103,8 +94,7 @@ public final class Runner {
             recorder.experiment(experiment.summary());
             for (Cell cell : experiment.cells()) {
                 String name = Workspace.fileName(cell.protocol().name()) + "-row-" + runs.size();
-                Recorder.Tally tally =
-                        recorder.row(cell.key(), cell.template(), cell.runtime().isVirtual(), cell.trials());
+                Recorder.Tally tally = recorder.row(cell.key(), cell.template(), cell.isVirtual(), cell.trials());
                 runs.add(new CellRun(cell, name, fingerprints.of(cell), tally, workspace, setup.histories(), listener));
             }
         }
@@ -117,9 +107,9 @@ public final class Runner {
             for (CellRun run : runs) {
                 for (int next = 0; next < run.cell().trials(); next++) {
                     int trial = next;
-                    Callable<OrderedTasks.Completion> recalled = run.recall(trial);
+                    OrderedTasks.Completion recalled = run.recall(trial);
                     if (recalled != null) {
-                        pipeline.submit(recalled);
+                        pipeline.submit(() -> recalled);
                     } else if (workers != null) {
                         pipeline.follow(run.runOn(workers, trial, this::credit), workers.threads());
                     } else {
@@ -143,9 +133,9 @@ public final class Runner {
                 int trial = round;
                 List<CellRun> due = new ArrayList<>();
                 for (CellRun run : shuffled(runs, trial)) {
-                    Callable<OrderedTasks.Completion> recalled = run.recall(trial);
+                    OrderedTasks.Completion recalled = run.recall(trial);
                     if (recalled != null) {
-                        pipeline.submit(recalled);
+                        pipeline.submit(() -> recalled);
                     } else {
                         due.add(run);
                     }

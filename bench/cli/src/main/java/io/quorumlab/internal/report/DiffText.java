@@ -27,19 +27,14 @@ public final class DiffText {
         String doubtful = "Past the threshold but within the noise; more trials would tell:";
         list(out, doubtful, found.doubtful(), DiffText::change, MAX_ASIDES);
         list(out, "The runs differ in:", differences(old, now), Function.identity(), MAX_ASIDES);
-        return out.wrapped(
-                        "",
-                        "Compared " + Words.count(found.compared(), "row")
-                                + ": "
-                                + Words.count(found.regressed().size(), "regression") + " beyond both the noise and "
-                                + Words.percent(threshold) + ", and "
-                                + Words.count(found.violated().size(), "row") + " with new violations."
-                                + (found.undecided().isEmpty()
-                                        ? ""
-                                        : " " + Words.count(found.undecided().size(), "comparison")
-                                                + " can't be judged.")
-                                + (now.run().complete() ? "" : " The new run is incomplete."))
-                .toString();
+        String summary = "Compared " + Words.count(found.compared(), "row") + ": "
+                + Words.count(found.regressed().size(), "regression") + " beyond both the noise and "
+                + Words.percent(threshold) + ", and "
+                + Words.count(found.violated().size(), "row") + " with new violations.";
+        int undecided = found.undecided().size();
+        summary += undecided == 0 ? "" : " " + Words.count(undecided, "comparison") + " can't be judged.";
+        summary += now.run().complete() ? "" : " The new run is incomplete.";
+        return out.wrapped("", summary).toString();
     }
 
     private static <T> void list(Terminal out, String heading, List<T> lines, Function<T, String> text, int most) {

@@ -129,12 +129,9 @@ public final class Findings {
             say("Too few trials to compare " + subject + ": " + withAmounts(ranked));
         } else if (!ranking.hasDifference()) {
             boolean same = ranked.stream().allMatch(reading -> amount(reading).equals(amount(best)));
+            String labels = Words.list(ranked.stream().map(Reading::label).toList());
             say("No measurable difference in " + subject + ": "
-                    + (same
-                            ? amount(best) + " for "
-                                    + Words.list(
-                                            ranked.stream().map(Reading::label).toList())
-                            : withAmounts(ranked)));
+                    + (same ? amount(best) + " for " + labels : withAmounts(ranked)));
             if (ranking.largestPossibleDifference() > 1e-6 * Ranking.mean(best)) {
                 say("Any difference is smaller than " + distance(ranking.largestPossibleDifference()));
             }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** A table that saves as CSV, with plain numbers, and as Markdown, as it is shown. */
 public record Table(String title, String note, List<Column> columns, List<List<Cell>> rows) {
 
-    /** @param fields its headings in CSV, where an interval takes two */
+    /** A column. {@code fields} are its headings in CSV, where an interval takes two. */
     public record Column(String title, boolean numeric, List<String> fields) {
         public static Column text(String title) {
             return new Column(title, false, List.of(title));
@@ -26,7 +26,7 @@ public record Table(String title, String note, List<Column> columns, List<List<C
         }
     }
 
-    /** @param colour of a dot before the text */
+    /** A cell. {@code fields} are its values in CSV, and {@code colour} is that of a dot before the text. */
     public record Cell(
             String text, List<String> fields, @Nullable String colour) {
         public static Cell text(String text) {

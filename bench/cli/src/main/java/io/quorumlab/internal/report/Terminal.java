@@ -139,31 +139,23 @@ public final class Terminal {
     }
 
     private void figures(Study study, Metric metric) {
-        byPoint(
-                study,
-                Tables.joined(
-                        List.of(metric.key() + (metric.key().endsWith("_ms") ? "" : " (" + metric.unit() + ")")),
-                        Tables.FIGURES.stream().map(Column::title).toList()),
-                study.inOrderOfPoints(metric).stream()
-                        .map(reading -> new Line(
-                                reading.named().point(),
-                                Tables.name(study, reading.named(), metric),
-                                Tables.figures(reading.measured())))
-                        .toList());
+        List<Line> lines = new ArrayList<>();
+        for (Study.Reading reading : study.inOrderOfPoints(metric)) {
+            Cell name = Tables.name(study, reading.named(), metric);
+            lines.add(new Line(reading.named().point(), name, Tables.figures(reading.measured())));
+        }
+        String corner = metric.key() + (metric.key().endsWith("_ms") ? "" : " (" + metric.unit() + ")");
+        byPoint(study, corner, Tables.FIGURES.stream().map(Column::title).toList(), lines);
     }
 
     private void means(Study study, List<Metric> metrics) {
-        byPoint(
-                study,
-                Tables.joined(List.of("mean"), metrics.stream().map(Metric::key).toList()),
-                study.namedRows().stream()
-                        .map(named -> new Line(
-                                named.point(),
-                                Cell.text(named.variant().label()),
-                                metrics.stream()
-                                        .map(metric -> mean(named, metric))
-                                        .toList()))
-                        .toList());
+        List<Line> lines = new ArrayList<>();
+        for (Study.NamedRow named : study.namedRows()) {
+            List<Cell> means =
+                    metrics.stream().map(metric -> mean(named, metric)).toList();
+            lines.add(new Line(named.point(), Cell.name(named.variant(), ""), means));
+        }
+        byPoint(study, "mean", metrics.stream().map(Metric::key).toList(), lines);
         metrics.stream()
                 .map(study::caveat)
                 .filter(caveat -> !caveat.isEmpty())
@@ -183,14 +175,14 @@ public final class Terminal {
     private record Line(String point, Cell name, List<Cell> figures) {}
 
     /** A point's label takes a line of its own, and so does a name too long to stand beside its figures. */
-    private void byPoint(Study study, List<String> heading, List<Line> all) {
+    private void byPoint(Study study, String corner, List<String> headings, List<Line> all) {
         List<Line> shown = all.subList(0, Math.min(all.size(), MAX_TABLE_LINES));
-        List<List<String>> lines = new ArrayList<>(List.of(heading));
+        List<List<String>> lines = new ArrayList<>(List.of(Tables.joined(List.of(corner), headings)));
         for (Line line : shown) {
+            String name =
+                    (study.isSweep() ? INDENT : "") + Words.oneLine(line.name().text());
             lines.add(Tables.joined(
-                    List.of((study.isSweep() ? INDENT : "")
-                            + Words.oneLine(line.name().text())),
-                    line.figures().stream().map(Cell::text).toList()));
+                    List.of(name), line.figures().stream().map(Cell::text).toList()));
         }
         int[] widths = widths(lines);
         int figuresWidth = Arrays.stream(widths).skip(1).map(width -> width + 2).sum();
@@ -205,9 +197,8 @@ public final class Terminal {
             line(lines.get(at + 1), widths);
         }
         if (all.size() > shown.size()) {
-            wrapped(
-                    INDENT,
-                    "... and " + Words.count(all.size() - shown.size(), "more line") + " in " + OutputFiles.REPORT);
+            String rest = Words.count(all.size() - shown.size(), "more line");
+            wrapped(INDENT, "... and " + rest + " in " + OutputFiles.REPORT);
         }
     }
 

@@ -26,7 +26,7 @@ public interface Grid {
      * @param join workers of the grid to join; with none, it founds one
      * @param work turns a job into its reply, on up to {@code threads} threads at a time
      */
-    Seat serve(Endpoint listen, List<Endpoint> join, Build build, int threads, UnaryOperator<String> work)
+    LocalWorker serve(Endpoint listen, List<Endpoint> join, Build build, int threads, UnaryOperator<String> work)
             throws IOException;
 
     /**
@@ -36,8 +36,8 @@ public interface Grid {
      */
     Session connect(List<Endpoint> workers, Build build, Consumer<String> notes) throws IOException;
 
-    /** A worker's place in its grid. */
-    interface Seat extends AutoCloseable {
+    /** This process as a worker of a grid. */
+    interface LocalWorker extends AutoCloseable {
         Endpoint endpoint();
 
         /** The workers of its grid, itself included. */

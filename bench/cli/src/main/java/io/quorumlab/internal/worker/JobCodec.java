@@ -1,5 +1,6 @@
 package io.quorumlab.internal.worker;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -7,15 +8,12 @@ import java.io.UncheckedIOException;
 
 /** Jobs and replies as JSON. The text never chooses a class beyond those that {@link Job} and {@link JobReply} list. */
 final class JobCodec {
-    private static final ObjectMapper JSON = new ObjectMapper();
-
-    static {
-        // A trial's history is one string, and may be longer than the default allows.
-        JSON.getFactory()
-                .setStreamReadConstraints(StreamReadConstraints.builder()
-                        .maxStringLength(Integer.MAX_VALUE)
-                        .build());
-    }
+    /** A trial's history is one string, and may be longer than the default allows. */
+    private static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build());
 
     private JobCodec() {}
 

@@ -55,7 +55,7 @@ final class Configs {
         return config;
     }
 
-    static ClientConfig client(List<Endpoint> workers, Duration patience) {
+    static ClientConfig client(List<Endpoint> workers, Duration timeout) {
         ClientConfig config = new ClientConfig().setClusterName(CLUSTER).setProperties(common());
         config.setSerializationConfig(plainData());
         config.getMetricsConfig().setEnabled(false);
@@ -66,7 +66,7 @@ final class Configs {
                 .getConnectionRetryConfig()
                 .setInitialBackoffMillis(250)
                 .setMultiplier(1)
-                .setClusterConnectTimeoutMillis(patience.toMillis());
+                .setClusterConnectTimeoutMillis(timeout.toMillis());
         return config;
     }
 

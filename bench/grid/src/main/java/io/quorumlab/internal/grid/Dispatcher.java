@@ -32,7 +32,7 @@ final class Dispatcher {
 
     private final Map<WorkerInfo, Set<Attempt>> live = new HashMap<>();
     private final Queue<WorkerInfo> freeSlots = new ArrayDeque<>();
-    private final Set<WorkerInfo> mourned = new HashSet<>();
+    private final Set<WorkerInfo> reportedLost = new HashSet<>();
     private long jobs;
     private @Nullable UncheckedIOException end;
 
@@ -69,14 +69,14 @@ final class Dispatcher {
     }
 
     /** These are the workers now. One that failed and is still among them gets another chance. */
-    void onRollCall(List<WorkerInfo> present) {
+    void onMembers(List<WorkerInfo> present) {
         Set<WorkerInfo> gone = new HashSet<>(live.keySet());
         present.forEach(gone::remove);
         gone.forEach(this::drop);
         List<WorkerInfo> fresh =
                 present.stream().filter(peer -> !live.containsKey(peer)).toList();
         fresh.forEach(peer -> live.put(peer, new HashSet<>()));
-        // In turns, so that a few jobs are spread over all.
+        // Slots alternate between workers, so that even a few jobs are spread over all of them.
         int most = fresh.stream().mapToInt(WorkerInfo::threads).max().orElse(0) * SLOTS_PER_THREAD;
         for (int slot = 0; slot < most; slot++) {
             for (WorkerInfo peer : fresh) {
@@ -119,7 +119,7 @@ final class Dispatcher {
         live.getOrDefault(peer, Set.of()).forEach(attempt -> waiting.add(attempt.job));
         live.remove(peer);
         freeSlots.removeIf(peer::equals);
-        if (mourned.add(peer)) {
+        if (reportedLost.add(peer)) {
             notes.accept("lost the worker " + peer.endpoint() + "; the trials that it had will run again");
         }
     }

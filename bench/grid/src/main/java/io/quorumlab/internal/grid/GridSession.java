@@ -56,15 +56,14 @@ final class GridSession implements Grid.Session {
         this.dispatcher = new Dispatcher(this::send, notes);
     }
 
-    @SuppressWarnings(
-            "FutureReturnValueIgnored") // An update of the membership hands its own failure to the dispatcher.
-    static GridSession open(List<Endpoint> workers, Build build, Consumer<String> notes, Duration patience)
+    @SuppressWarnings("FutureReturnValueIgnored") // An update hands its own failure to the dispatcher.
+    static GridSession open(List<Endpoint> workers, Build build, Consumer<String> notes, Duration timeout)
             throws IOException {
         HazelcastInstance client;
         try {
-            client = HazelcastClient.newHazelcastClient(Configs.client(workers, patience));
+            client = HazelcastClient.newHazelcastClient(Configs.client(workers, timeout));
         } catch (IllegalStateException unreachable) {
-            throw unanswered(workers, patience);
+            throw unanswered(workers, timeout);
         }
         try {
             List<WorkerInfo> peers = client.getCluster().getMembers().stream()
@@ -86,8 +85,8 @@ final class GridSession implements Grid.Session {
         }
     }
 
-    static IOException unanswered(List<Endpoint> workers, Duration patience) {
-        return new IOException("no worker answered at " + workers + " within " + patience.toSeconds()
+    static IOException unanswered(List<Endpoint> workers, Duration timeout) {
+        return new IOException("no worker answered at " + workers + " within " + timeout.toSeconds()
                 + " s. Start one with 'worker --listen " + workers.get(0) + "'.");
     }
 
@@ -111,7 +110,7 @@ final class GridSession implements Grid.Session {
 
     private void updateWorkers() {
         try {
-            // The client shuts itself down when it has been without any member for as long as it is patient.
+            // The client shuts itself down when it has been without any member for the whole timeout.
             boolean running = client.getLifecycleService().isRunning();
             Set<Member> present = running ? client.getCluster().getMembers() : Set.of();
             List<WorkerInfo> usable = new ArrayList<>();
@@ -128,7 +127,7 @@ final class GridSession implements Grid.Session {
             if (!running || (usable.isEmpty() && !present.isEmpty())) {
                 dispatcher.abandon("no worker of the grid is left");
             } else {
-                dispatcher.onRollCall(usable);
+                dispatcher.onMembers(usable);
                 threads = Math.max(
                         1, usable.stream().mapToInt(WorkerInfo::threads).sum());
             }
@@ -161,18 +160,18 @@ final class GridSession implements Grid.Session {
         if (reply instanceof String text) {
             dispatcher.onReply(attempt, text);
         } else {
-            distrust(attempt.peer());
+            rejectReply(attempt.peer());
         }
     }
 
-    private void distrust(WorkerInfo peer) {
+    private void rejectReply(WorkerInfo peer) {
         dispatcher.abandon("the worker " + peer.endpoint() + " sent something other than plain data");
     }
 
     private void failed(Dispatcher.Attempt attempt, Throwable failure) {
         if (failure instanceof HazelcastSerializationException
                 || failure.getCause() instanceof HazelcastSerializationException) {
-            distrust(attempt.peer());
+            rejectReply(attempt.peer());
         } else {
             dispatcher.onFailure(attempt);
         }

@@ -11,25 +11,25 @@ import java.util.function.UnaryOperator;
 
 /** What the command line finds by {@link java.util.ServiceLoader}. */
 public final class HazelcastGrid implements Grid {
-    private final Duration patience;
+    private final Duration timeout;
 
     public HazelcastGrid() {
         this(Duration.ofSeconds(30));
     }
 
-    /** @param patience how long to wait for a worker to answer when none does, so that all can be started at once */
-    HazelcastGrid(Duration patience) {
-        this.patience = patience;
+    /** @param timeout how long to wait for a worker to answer when none does, so that all can be started at once */
+    HazelcastGrid(Duration timeout) {
+        this.timeout = timeout;
     }
 
     @Override
-    public Seat serve(Endpoint listen, List<Endpoint> join, Build build, int threads, UnaryOperator<String> work)
+    public LocalWorker serve(Endpoint listen, List<Endpoint> join, Build build, int threads, UnaryOperator<String> work)
             throws IOException {
-        return WorkerMember.take(listen, join, build, threads, work, patience);
+        return WorkerMember.start(listen, join, build, threads, work, timeout);
     }
 
     @Override
     public Session connect(List<Endpoint> workers, Build build, Consumer<String> notes) throws IOException {
-        return GridSession.open(workers, build, notes, patience);
+        return GridSession.open(workers, build, notes, timeout);
     }
 }

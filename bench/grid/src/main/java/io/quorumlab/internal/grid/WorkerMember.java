@@ -19,7 +19,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 
 /** A worker's Hazelcast member. */
-final class WorkerMember implements Grid.Seat {
+final class WorkerMember implements Grid.LocalWorker {
     private static final int DIAL_MILLIS = 2_000;
     private static final long REDIAL_NANOS = 250_000_000;
 
@@ -37,22 +37,22 @@ final class WorkerMember implements Grid.Seat {
         });
     }
 
-    static WorkerMember take(
+    static WorkerMember start(
             Endpoint listen,
             List<Endpoint> join,
             Build build,
             int threads,
             UnaryOperator<String> work,
-            Duration patience)
+            Duration timeout)
             throws IOException {
         // A member that finds nobody founds a grid of its own, which is right only for one that lists itself.
         boolean mayFound = join.isEmpty() || join.contains(listen);
         if (!mayFound) {
-            awaitAny(join, patience);
+            awaitAny(join, timeout);
         }
-        WorkerMember seat;
+        WorkerMember local;
         try {
-            seat = new WorkerMember(Hazelcast.newHazelcastInstance(Configs.member(listen, join, threads, work)
+            local = new WorkerMember(Hazelcast.newHazelcastInstance(Configs.member(listen, join, threads, work)
                     .setMemberAttributeConfig(WorkerInfo.attributes(build, threads))));
         } catch (HazelcastException unbound) {
             throw Place.of("--listen " + listen)
@@ -65,17 +65,17 @@ final class WorkerMember implements Grid.Seat {
             throw notJoined(join, unjoined);
         }
         try {
-            Member oldest = seat.member.getCluster().getMembers().iterator().next();
+            Member oldest = local.member.getCluster().getMembers().iterator().next();
             if (oldest.localMember() && !mayFound) {
                 throw new IllegalStateException("no other member answered");
             }
             WorkerInfo.of(oldest).require(build, "--join");
-            return seat;
+            return local;
         } catch (IllegalStateException unjoined) {
-            seat.close();
+            local.close();
             throw notJoined(join, unjoined);
         } catch (RuntimeException refused) {
-            seat.close();
+            local.close();
             throw refused;
         }
     }
@@ -104,11 +104,11 @@ final class WorkerMember implements Grid.Seat {
         return new IOException("could not join " + join + ". Check that a worker of this version is there.", cause);
     }
 
-    private static void awaitAny(List<Endpoint> join, Duration patience) throws IOException {
+    private static void awaitAny(List<Endpoint> join, Duration timeout) throws IOException {
         long began = System.nanoTime();
         while (join.stream().noneMatch(WorkerMember::listens)) {
-            if (System.nanoTime() - began > patience.toNanos()) {
-                throw GridSession.unanswered(join, patience);
+            if (System.nanoTime() - began > timeout.toNanos()) {
+                throw GridSession.unanswered(join, timeout);
             }
             LockSupport.parkNanos(REDIAL_NANOS);
         }

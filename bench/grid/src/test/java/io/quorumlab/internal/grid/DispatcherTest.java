@@ -27,7 +27,7 @@ class DispatcherTest {
 
     @Test
     void aWorkerHoldsJobsInProportionToItsThreadsAndAReplyBringsItTheNext() {
-        dispatcher.onRollCall(List.of(small, large));
+        dispatcher.onMembers(List.of(small, large));
         submit(dispatcher, 100);
 
         assertThat(sent).filteredOn(attempt -> attempt.peer().equals(small)).hasSize(SLOTS);
@@ -39,9 +39,9 @@ class DispatcherTest {
 
     @Test
     void theJobsOfAWorkerThatLeavesGoFirstAndItsLateReplyIsIgnored() {
-        dispatcher.onRollCall(List.of(small));
+        dispatcher.onMembers(List.of(small));
         List<CompletableFuture<Grid.Answer>> answers = submit(dispatcher, 100);
-        dispatcher.onRollCall(List.of(large));
+        dispatcher.onMembers(List.of(large));
         dispatcher.onReply(sent.get(0), "late");
         dispatcher.onReply(sent.get(SLOTS), "again");
 
@@ -51,18 +51,18 @@ class DispatcherTest {
 
     @Test
     void aWorkerThatFailsRestsUntilTheNextRollCall() {
-        dispatcher.onRollCall(List.of(small));
+        dispatcher.onMembers(List.of(small));
         submit(dispatcher, 1);
         dispatcher.onFailure(sent.get(0));
         assertThat(sent).hasSize(1);
 
-        dispatcher.onRollCall(List.of(small));
+        dispatcher.onMembers(List.of(small));
         assertThat(sent).extracting(Dispatcher.Attempt::job).containsExactly("0", "0");
     }
 
     @Test
     void anAbandonedGridFailsJobsThatAreSentWaitingOrYetToCome() {
-        dispatcher.onRollCall(List.of(small));
+        dispatcher.onMembers(List.of(small));
         List<CompletableFuture<Grid.Answer>> answers = new ArrayList<>(submit(dispatcher, SLOTS + 1));
         dispatcher.abandon("gone");
         answers.addAll(submit(dispatcher, 1));
@@ -79,7 +79,7 @@ class DispatcherTest {
         List<CompletableFuture<Grid.Answer>> answers = submit(tried, 60);
         for (int step = 0; step < 100; step++) {
             if (open.isEmpty() || random.nextInt(8) == 0) {
-                tried.onRollCall(
+                tried.onMembers(
                         all.stream().filter(peer -> random.nextBoolean()).toList());
             } else if (random.nextInt(8) == 0) {
                 tried.onFailure(open.remove(random.nextInt(open.size())));
@@ -87,7 +87,7 @@ class DispatcherTest {
                 reply(tried, open.remove(random.nextInt(open.size())));
             }
         }
-        tried.onRollCall(List.of(peer(4, 1)));
+        tried.onMembers(List.of(peer(4, 1)));
         open.removeIf(attempt -> all.contains(attempt.peer()));
         while (!open.isEmpty()) {
             reply(tried, open.remove(0));

@@ -156,7 +156,7 @@ class HazelcastGridTest {
         }
     }
 
-    private Grid.Seat serve(List<Endpoint> join, Build build) throws IOException {
+    private Grid.LocalWorker serve(List<Endpoint> join, Build build) throws IOException {
         return grid.serve(ANY_PORT, join, build, 1, job -> "ran " + job);
     }
 

@@ -10,6 +10,7 @@ import io.quorumlab.internal.config.Units;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.spi.Protocol;
 import io.quorumlab.vertx.ClusterFile;
+import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -103,16 +104,15 @@ public final class ClusterCommand extends Subcommand {
             agree("--nodes", number(nodes, "--nodes", TrialSpec.MAX_NODES), Nodes.count(file.founders()), path);
         }
         ClusterFile.Node first = file.nodes().get(0);
-        if (port != null) {
-            agree("--port", number(port, "--port", 0xffff), first.listen().port() - first.id() + 1, path);
-        }
-        if (httpPort != null) {
-            Object found = first.http() == null ? "none" : first.http().port() - first.id() + 1;
-            agree("--http-port", number(httpPort, "--http-port", 0xffff), found, path);
-        }
-        if (etcdPort != null) {
-            Object found = first.etcd() == null ? "none" : first.etcd().port() - first.id() + 1;
-            agree("--etcd-port", number(etcdPort, "--etcd-port", 0xffff), found, path);
+        agreeOnPort("--port", port, first.listen(), first.id(), path);
+        agreeOnPort("--http-port", httpPort, first.http(), first.id(), path);
+        agreeOnPort("--etcd-port", etcdPort, first.etcd(), first.id(), path);
+    }
+
+    private static void agreeOnPort(
+            String option, @Nullable String asked, @Nullable SocketAddress found, int id, Path path) {
+        if (asked != null) {
+            agree(option, number(asked, option, 0xffff), found == null ? "none" : found.port() - id + 1, path);
         }
     }
 
@@ -131,14 +131,9 @@ public final class ClusterCommand extends Subcommand {
         }
         for (ClusterFile.Node node : file.nodes()) {
             if (isNew || Files.exists(node.data())) {
-                out().println(foreground
-                        .add(RunningNode.start(
-                                file,
-                                node.id(),
-                                node.data(),
-                                isNew,
-                                file.nodes().size()))
-                        .describe());
+                int sharers = file.nodes().size();
+                RunningNode running = RunningNode.start(file, node.id(), node.data(), isNew, sharers);
+                out().println(foreground.add(running).describe());
             } else {
                 out().println(Nodes.name(node.id()) + " is left out, as " + node.data()
                         + " is missing. A new node starts"

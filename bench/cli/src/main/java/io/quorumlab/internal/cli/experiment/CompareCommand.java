@@ -15,7 +15,9 @@ public final class CompareCommand extends ExperimentCommand {
 
     @Override
     public Integer call() throws IOException {
-        List<Experiment> experiments = read(BuiltIns.COMPARISON, BuiltIns::source);
+        List<Experiment> experiments = read(BuiltIns.COMPARISON.stream()
+                .map(name -> new Request(name, BuiltIns.source(name), List.of()))
+                .toList());
         return run(experiments, "compare", command("compare"));
     }
 }

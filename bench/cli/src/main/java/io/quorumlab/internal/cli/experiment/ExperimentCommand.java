@@ -66,13 +66,7 @@ abstract class ExperimentCommand extends Subcommand {
      */
     record Request(String argument, ExperimentSource source, List<String> settings) {}
 
-    /** Reads each file or built-in experiment, with the changes that {@code --set} asks for. */
-    List<Experiment> read(List<String> arguments, Function<String, ExperimentSource> finder) {
-        return read(arguments.stream()
-                .map(argument -> new Request(argument, finder.apply(argument), List.of()))
-                .toList());
-    }
-
+    /** Reads each experiment, with the changes that {@code --set} asks for. */
     List<Experiment> read(List<Request> requests) {
         ExperimentReader reader = new ExperimentReader(plugins.catalog());
         List<Experiment> experiments = new ArrayList<>();
@@ -113,10 +107,7 @@ abstract class ExperimentCommand extends Subcommand {
 
     private int run(List<Experiment> experiments, Runner.Setup setup, @Nullable Workers workers) throws IOException {
 
-        if (workers != null
-                && experiments.stream()
-                        .flatMap(experiment -> experiment.cells().stream())
-                        .anyMatch(cell -> !cell.runtime().isVirtual())) {
+        if (workers != null && !Experiment.cells(experiments).stream().allMatch(Cell::isVirtual)) {
             note("only simulated trials go to the grid; the others run here");
         }
         long total = experiments.stream().mapToLong(Experiment::trials).sum();

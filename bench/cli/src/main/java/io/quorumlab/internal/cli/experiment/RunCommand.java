@@ -16,8 +16,8 @@ public final class RunCommand extends ExperimentCommand {
 
     @Override
     public Integer call() throws IOException {
-        Experiment experiment = read(List.of(file.toString()), path -> ExperimentSource.find(Path.of(path)))
-                .get(0);
+        Request request = new Request(file.toString(), ExperimentSource.find(file), List.of());
+        Experiment experiment = read(List.of(request)).get(0);
         return run(
                 List.of(experiment), experiment.fileName(), experiment.summary().command());
     }

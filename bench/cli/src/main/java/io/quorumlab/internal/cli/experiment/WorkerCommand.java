@@ -46,24 +46,24 @@ public final class WorkerCommand extends Subcommand {
         List<Endpoint> others = Endpoint.toDial("--join", join);
         Worker worker = new Worker(plugins.catalog());
         Build build = Build.here(Version.text(), plugins.jars());
-        try (Grid.Seat seat = Grid.find().serve(own, others, build, threads.count(), worker::reply)) {
+        try (Grid.LocalWorker local = Grid.find().serve(own, others, build, threads.count(), worker::reply)) {
             if (!own.host().isLoopbackAddress()) {
                 note("anyone who can reach this address can use the worker and falsify results");
             }
-            return serve(seat);
+            return serve(local);
         }
     }
 
-    private int serve(Grid.Seat seat) throws ExecutionException {
+    private int serve(Grid.LocalWorker local) throws ExecutionException {
         try (Interruption interruption = new Interruption(Thread.currentThread()::interrupt)) {
             try {
-                out().println("The worker listens on " + seat.endpoint() + " (threads: " + threads.count()
-                        + ", workers in its grid: " + seat.workers() + "). Ctrl-C stops it.");
-                seat.left().get();
+                out().println("The worker listens on " + local.endpoint() + " (threads: " + threads.count()
+                        + ", workers in its grid: " + local.workers() + "). Ctrl-C stops it.");
+                local.left().get();
                 err().println("quorumlab: the worker has dropped out of its grid");
                 return interruption.exitWith(Exit.INCOMPLETE);
             } catch (InterruptedException stop) {
-                seat.close();
+                local.close();
                 return interruption.exitWith(Exit.FINE);
             }
         }

@@ -67,8 +67,8 @@ record Chart(
 
     record Line(String name, String colour, int dash, int symbol, Shape shape, List<Point> points) {
         static Line of(VariantStyle variant, Shape shape, List<Point> points) {
-            return new Line(
-                    variant.label(), variant.colour(), variant.variantIndex(), variant.protocolIndex(), shape, points);
+            int dash = variant.variantIndex();
+            return new Line(variant.label(), variant.colour(), dash, variant.protocolIndex(), shape, points);
         }
     }
 

@@ -143,11 +143,8 @@ final class Charts {
             long until = at + 1 < leaders.size()
                     ? leaders.get(at + 1).atNanos()
                     : timeline.stepNanos() * timeline.acknowledged().size();
-            spans.add(new Span(
-                    from / 1e9,
-                    Math.max(from, until) / 1e9,
-                    Nodes.name(leaders.get(at).node()),
-                    at % 2 == 0 ? 0 : 2));
+            String leader = Nodes.name(leaders.get(at).node());
+            spans.add(new Span(from / 1e9, Math.max(from, until) / 1e9, leader, at % 2 == 0 ? 0 : 2));
         }
         return new Lane(variant.label(), variant.colour(), spans, "");
     }

@@ -57,16 +57,11 @@ final class Curves {
                     .filter(reading -> figure(reading, statistic) == null)
                     .count();
             if (missing < panel.size()) {
+                String subtitle = study.subtitle(metric, panel(panel.get(0).named())) + "; 95% intervals";
+                String leftOut = "Left out: " + Words.count(missing, "figure") + " with too few finished measurements.";
+                String note = missing == 0 ? "" : leftOut;
                 charts.add(Chart.ofLines(
-                        title(metric, statistic),
-                        study.subtitle(metric, panel(panel.get(0).named())) + "; 95% intervals",
-                        missing == 0
-                                ? ""
-                                : "Left out: " + Words.count(missing, "figure")
-                                        + " with too few finished measurements.",
-                        xAxis(panel),
-                        y,
-                        lines(panel, statistic)));
+                        title(metric, statistic), subtitle, note, xAxis(panel), y, lines(panel, statistic)));
             }
         }
         return charts;

@@ -44,7 +44,7 @@ record Diagram(
     record Step(double atMs, long index) {}
 
     /**
-     * The stay of one entry in one node's log.
+     * One entry in one node's log, with when it was written, synced and removed.
      *
      * @param value the same for entries that are the same decision
      */

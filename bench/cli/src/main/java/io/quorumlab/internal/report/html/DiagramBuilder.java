@@ -80,20 +80,14 @@ final class DiagramBuilder {
             notes.add(new Note(atMs, Topic.PROCESS, started.node(), "starts"));
         } else if (event instanceof TraceEvent.Stopped stopped) {
             lane(stopped.node()).stopped(atMs);
-            notes.add(new Note(
-                    atMs,
-                    Topic.PROCESS,
-                    stopped.node(),
-                    "stops with " + Words.count(stopped.unsyncedWrites(), "unsynced write")));
+            String text = "stops with " + Words.count(stopped.unsyncedWrites(), "unsynced write");
+            notes.add(new Note(atMs, Topic.PROCESS, stopped.node(), text));
         } else if (event instanceof TraceEvent.Campaigned campaigned) {
-            lane(campaigned.node()).gained(atMs, Standing.CAMPAIGNING);
-            notes.add(new Note(
-                    atMs,
-                    Topic.CAMPAIGN,
-                    campaigned.node(),
-                    "campaigns in round " + campaigned.round() + ": " + campaigned.reason()));
+            lane(campaigned.node()).became(atMs, Standing.CAMPAIGNING);
+            String text = "campaigns in round " + campaigned.round() + ": " + campaigned.reason();
+            notes.add(new Note(atMs, Topic.CAMPAIGN, campaigned.node(), text));
         } else if (event instanceof TraceEvent.Led led) {
-            lane(led.node()).gained(atMs, Standing.LEADING);
+            lane(led.node()).became(atMs, Standing.LEADING);
             notes.add(new Note(atMs, Topic.LEADER, led.node(), "leads epoch " + LaneBuilder.stamp(led.epoch())));
         } else if (event instanceof TraceEvent.Marked marked) {
             addMark(atMs, marked);
@@ -110,7 +104,7 @@ final class DiagramBuilder {
         }
     }
 
-    /** One that was duplicated is drawn for each arrival. */
+    /** A duplicated message is drawn for each arrival. */
     private void addMessage(double atMs, TraceEvent.Sent sent) {
         lane(sent.from());
         lane(sent.to());

@@ -19,18 +19,18 @@ final class LaneBuilder {
     private final List<Diagram.State> states = new ArrayList<>();
     private final List<Diagram.Step> commits = new ArrayList<>();
     private final List<Diagram.Step> bases = new ArrayList<>();
-    private final List<Stay> stays = new ArrayList<>();
-    private final NavigableMap<Long, Stay> log = new TreeMap<>();
-    private final ArrayDeque<Stay> unsynced = new ArrayDeque<>();
+    private final List<StoredEntry> history = new ArrayList<>();
+    private final NavigableMap<Long, StoredEntry> log = new TreeMap<>();
+    private final ArrayDeque<StoredEntry> unsynced = new ArrayDeque<>();
     private long writes;
 
     private Standing standing = Standing.FOLLOWING;
     private String role = "";
-    private double gainedMs;
+    private double becameMs;
     private int campaignFrom = -1;
     private String label = "";
 
-    private static final class Stay {
+    private static final class StoredEntry {
         final long index;
         final Entry entry;
         final long write;
@@ -42,7 +42,7 @@ final class LaneBuilder {
         @Nullable
         Double goneMs;
 
-        Stay(long index, Entry entry, long write, double writtenMs) {
+        StoredEntry(long index, Entry entry, long write, double writtenMs) {
             this.index = index;
             this.entry = entry;
             this.write = write;
@@ -69,15 +69,15 @@ final class LaneBuilder {
         commits.add(new Diagram.Step(atMs, started.baseIndex()));
         role = "";
         label = "starting";
-        gained(atMs, Standing.FOLLOWING);
+        became(atMs, Standing.FOLLOWING);
     }
 
     void stopped(double atMs) {
         states.add(new Diagram.State(atMs, Standing.DOWN, "down"));
     }
 
-    /** The node has begun to campaign or to lead. It stays so until its role changes in a later turn. */
-    void gained(double atMs, Standing now) {
+    /** The node has begun to campaign or to lead. It history so until its role changes in a later turn. */
+    void became(double atMs, Standing now) {
         if (now == Standing.LEADING && campaignFrom >= 0) {
             // A campaign may pass through several roles, and only its success shows that they were part of it.
             states.subList(campaignFrom, states.size())
@@ -85,12 +85,12 @@ final class LaneBuilder {
         }
         campaignFrom = now == Standing.CAMPAIGNING ? states.size() : -1;
         standing = now;
-        gainedMs = atMs;
+        becameMs = atMs;
         states.add(new Diagram.State(atMs, standing, label));
     }
 
     void role(double atMs, TraceEvent.Role now) {
-        if (atMs > gainedMs && !now.role().equals(role)) {
+        if (atMs > becameMs && !now.role().equals(role)) {
             standing = Standing.FOLLOWING;
         }
         role = now.role();
@@ -121,30 +121,30 @@ final class LaneBuilder {
     }
 
     Diagram.Lane build() {
-        List<Diagram.LogEntry> entries = stays.stream()
-                .map(stay -> new Diagram.LogEntry(
-                        stay.index,
-                        stay.writtenMs,
-                        stay.syncedMs,
-                        stay.goneMs,
-                        stamp(stay.entry.stamp()),
-                        value(stay.entry)))
+        List<Diagram.LogEntry> entries = history.stream()
+                .map(stored -> new Diagram.LogEntry(
+                        stored.index,
+                        stored.writtenMs,
+                        stored.syncedMs,
+                        stored.goneMs,
+                        stamp(stored.entry.stamp()),
+                        value(stored.entry)))
                 .toList();
         return new Diagram.Lane(node, states, commits, bases, entries);
     }
 
-    private Stay put(double atMs, long index, Entry entry) {
-        Stay stay = new Stay(index, entry, writes, atMs);
-        stays.add(stay);
-        Stay replaced = log.put(index, stay);
+    private StoredEntry put(double atMs, long index, Entry entry) {
+        StoredEntry stored = new StoredEntry(index, entry, writes, atMs);
+        history.add(stored);
+        StoredEntry replaced = log.put(index, stored);
         if (replaced != null) {
             replaced.goneMs = atMs;
         }
-        return stay;
+        return stored;
     }
 
-    private static void drop(Map<Long, Stay> part, double atMs) {
-        part.values().forEach(stay -> stay.goneMs = atMs);
+    private static void drop(Map<Long, StoredEntry> part, double atMs) {
+        part.values().forEach(stored -> stored.goneMs = atMs);
         part.clear();
     }
 

@@ -14,6 +14,7 @@ import io.quorumlab.internal.report.html.Chart.Axis;
 import io.quorumlab.internal.report.html.Chart.Line;
 import io.quorumlab.internal.report.html.Chart.Point;
 import io.quorumlab.internal.report.html.Chart.Shape;
+import io.quorumlab.internal.stats.ConfidenceInterval;
 import io.quorumlab.internal.stats.Results;
 import j2html.tags.DomContent;
 import java.util.ArrayList;
@@ -73,37 +74,24 @@ final class PublishedSections {
         for (PublishedFigure.Series series : ours) {
             List<Point> points = new ArrayList<>();
             for (Estimate estimate : series.estimates()) {
-                points.add(new Point(
-                        points.size() + aside + step * lines.size(),
-                        estimate.value(),
-                        estimate.interval().low(),
-                        estimate.interval().high()));
+                ConfidenceInterval interval = estimate.interval();
+                double x = points.size() + aside + step * lines.size();
+                points.add(new Point(x, estimate.value(), interval.low(), interval.high()));
             }
             VariantStyle variant = PublishedTables.variant(series, results);
             int setting = series.setting().isEmpty() ? 0 : lines.size() - 1;
-            lines.add(new Line(
-                    series.setting().isEmpty() ? "our " + variant.label() : series.setting(),
-                    variant.colour(),
-                    setting,
-                    variant.protocolIndex() + setting,
-                    shape,
-                    points));
+            String name = series.setting().isEmpty() ? "our " + variant.label() : series.setting();
+            lines.add(new Line(name, variant.colour(), setting, variant.protocolIndex() + setting, shape, points));
         }
         List<Double> values = lines.stream()
                 .flatMap(line -> line.points().stream())
                 .map(Point::y)
                 .filter(Objects::nonNull)
                 .toList();
-        return Chart.ofLines(
-                figure.title(),
-                figure.estimator() == Estimator.UNFINISHED
-                        ? "virtual time"
-                        : "ours in virtual time, with 95% intervals",
-                "",
-                Axis.of(
-                        figure.axis(),
-                        theirs.stream().map(PublishedFigure.Theirs::at).toList()),
-                Axis.fitting(figure.unit(), values),
-                lines);
+        boolean hasIntervals = figure.estimator() != Estimator.UNFINISHED;
+        String subtitle = hasIntervals ? "ours in virtual time, with 95% intervals" : "virtual time";
+        Axis x = Axis.of(
+                figure.axis(), theirs.stream().map(PublishedFigure.Theirs::at).toList());
+        return Chart.ofLines(figure.title(), subtitle, "", x, Axis.fitting(figure.unit(), values), lines);
     }
 }
