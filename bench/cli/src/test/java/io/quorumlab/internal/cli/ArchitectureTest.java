@@ -170,6 +170,12 @@ class ArchitectureTest {
     }
 
     @Test
+    void aRunKnowsNoPageAndAReportRunsNothing() {
+        forbid(packages("experiment", "worker", "stats"), packages("report"));
+        forbid(packages("report", "stats"), packages("experiment", "worker"));
+    }
+
+    @Test
     void noPackageIsAGrabBag() {
         noClasses()
                 .should()
