@@ -84,6 +84,13 @@ class DataFolderTest {
     }
 
     @Test
+    void aFolderThatHasLostItsFoundersIsRefused() throws IOException {
+        member().firstBoot(true).start(new KvStore()).await().close().await();
+        Files.delete(folder.resolve("founders"));
+        assertRefused(member(), new KvStore(), "founders is missing");
+    }
+
+    @Test
     void aSegmentOfFormatOneThatIsCutBetweenFramesIsRefused() throws IOException {
         copyFixture("kv-log");
         Path segment = folder.resolve("log-0000000000000001");

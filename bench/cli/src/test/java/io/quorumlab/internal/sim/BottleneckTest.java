@@ -104,6 +104,31 @@ class BottleneckTest {
     }
 
     @Test
+    void aChunkThatTakesLongerThanASnapshotIntervalIsNoObstacle() {
+        TrialResult result = run("""
+                duration: 30s
+                network: {delay: 2ms, bandwidth: 800kbit/s}
+                snapshot: {every: 8}
+                workload: {rate: 30, keys: 250, value-size: 1000}
+                faults: [{at: 12s, add: n4}]
+                """);
+
+        assertThat(result.marks().get("snapshot-installed")).isBetween(1L, 2L);
+        assertThat(result.metrics().get(Metrics.RECONFIGURATION_MS).censored()).isZero();
+    }
+
+    @Test
+    void aLongRetryTimeDoesNotDelayTheFailoverAfterAKill() {
+        TrialResult result = run("""
+                duration: 4s
+                workload: {retry-after: 3s}
+                faults: [{at: 0.5s, kill: leader}]
+                """);
+
+        assertThat(only(result, Metrics.GAP_MS)).isLessThan(1300);
+    }
+
+    @Test
     void oneAcknowledgementAnswersAllTheEntriesOfATurn() {
         TrialResult result = run("""
                 duration: 300ms

@@ -10,8 +10,11 @@ import java.util.Arrays;
  * rarely, and at times that are jittered to keep many clients out of step.
  */
 final class LeaderSearch {
-    /** The first wait for an answer, in retry times. A node that knows no leader holds a probe for nearly as long. */
-    private static final int FIRST_WAIT = 4;
+    /** The first wait for an answer, in retry times. It is long, as a connection seldom loses a probe without notice. */
+    private static final int FIRST_WAIT = 16;
+
+    /** However long the retry time, a node that answers is asked again this soon, so that a failover is seen at once. */
+    private static final long LONGEST_POLL_NANOS = 100_000_000;
 
     private static final int LONGEST_WAIT = 64;
 
@@ -22,6 +25,7 @@ final class LeaderSearch {
     private final long[] dueAt = new long[Nodes.SLOTS];
     private final long[] waitNanos = new long[Nodes.SLOTS];
     private final int[] unanswered = new int[Nodes.SLOTS];
+    private final long[] lastProbe = new long[Nodes.SLOTS];
     private int silent;
     private boolean hasHadHint;
 
@@ -58,15 +62,31 @@ final class LeaderSearch {
             if (dueAt[node] <= now) {
                 backOff(node, now);
                 unanswered[node]++;
+                lastProbe[node] = call.id;
                 nodes.send(node, call, new Request.Probe(silent, call.request.get()));
             }
         });
     }
 
-    /** The node has turned a call away. If it has more probes to answer, it is working through a queue. */
-    void onAnswer(int node) {
+    boolean isProbe(int node, long id) {
+        return unanswered[node] > 0 && lastProbe[node] == id;
+    }
+
+    /**
+     * The node has turned a call away, naming {@code leader}. If it has more probes to answer, it is working through a
+     * queue. Later probes name that leader as silent, and so are held until it changes again.
+     */
+    void onAnswer(int node, int leader) {
         if (--unanswered[node] <= 0) {
             onUnreachable(node);
+        }
+        if (leader != Nodes.NONE && leader != node) {
+            nodes.add(leader);
+            if (leader != silent || !hasHadHint) {
+                askSoon(leader);
+            }
+            silent = leader;
+            hasHadHint = true;
         }
     }
 
@@ -77,17 +97,8 @@ final class LeaderSearch {
         askSoon(node);
     }
 
-    /** Some node follows this one. Later probes name it, and so are held until the leader changes again. */
-    void onHint(int leader) {
-        if (leader != silent || !hasHadHint) {
-            askSoon(leader);
-        }
-        silent = leader;
-        hasHadHint = true;
-    }
-
     private void askSoon(int node) {
-        dueAt[node] = Math.min(dueAt[node], askedAt[node] + retryAfterNanos);
+        dueAt[node] = Math.min(dueAt[node], askedAt[node] + Math.min(retryAfterNanos, LONGEST_POLL_NANOS));
     }
 
     private void backOff(int node, long now) {

@@ -58,6 +58,9 @@ final class Route {
     /** Since when calls have waited with no success. */
     private long quietSince;
 
+    /** Whether a call was given up in that time. The silence goes on then, even while no call waits. */
+    private boolean hasGivenUp;
+
     private long latencyNanos;
     private long lastOrder;
     private long answeredOrder;
@@ -101,7 +104,7 @@ final class Route {
 
     void add(ClientCall call) {
         long now = scheduler.now();
-        quietSince = isIdle() ? now : quietSince;
+        quietSince = isIdle() && !hasGivenUp ? now : quietSince;
         giveUpAt = Math.min(giveUpAt, call.giveUpAt);
         if (held.isEmpty() && now < holdsFrom) {
             send(call, now);
@@ -116,7 +119,7 @@ final class Route {
         ClientCall call = sent.get(reply.id());
         call = call == null ? held.get(reply.id()) : call;
         if (call == null) {
-            return false;
+            return search != null && search.isProbe(node, reply.id()) && onLateAnswer(search, node, reply);
         }
         if (!(reply instanceof Reply.Redirect redirect && redirect.inDoubt())) {
             call.doubts--;
@@ -155,6 +158,7 @@ final class Route {
         remove(call);
         budget = Math.min(BUDGET, budget + EARNED_BY_SUCCESS);
         hops = 0;
+        hasGivenUp = false;
         latencyNanos = call.sendings == 0 ? latencyNanos : scheduler.now() - call.sentAt;
         quietSince = scheduler.now();
         answeredOrder = node == target ? Math.max(answeredOrder, call.order) : answeredOrder;
@@ -168,23 +172,29 @@ final class Route {
     /** {@code hint} is the node itself if that is only busy. */
     private void onTurnedAway(int node, ClientCall call, int hint) {
         boolean namesAnother = hint != Nodes.NONE && hint != node;
-        if (namesAnother) {
-            nodes.add(hint);
-        }
         if (node == target && sent.remove(call.id) != null) {
             held.put(call.id, call);
             if (search == null && namesAnother && hops++ < MAX_HOPS) {
+                nodes.add(hint);
                 moveTo(hint);
             } else if (hint != node) {
                 startSearch(0);
             }
         }
         if (search != null) {
-            search.onAnswer(node);
-            if (namesAnother) {
-                search.onHint(hint);
-            }
+            search.onAnswer(node, hint);
         }
+    }
+
+    /** The probe's call has been given up, but the answer still tells who serves. */
+    private boolean onLateAnswer(LeaderSearch searching, int node, Reply reply) {
+        if (reply instanceof Reply.Done) {
+            moveTo(node);
+        } else {
+            searching.onAnswer(node, reply instanceof Reply.Redirect redirect ? redirect.leader() : node);
+        }
+        schedule();
+        return true;
     }
 
     private void moveTo(int node) {
@@ -195,6 +205,7 @@ final class Route {
         }
         search = null;
         holdsFrom = NEVER;
+        hasGivenUp = false;
         quietSince = scheduler.now();
         release();
     }
@@ -266,6 +277,7 @@ final class Route {
     private void giveUp(long now) {
         List<ClientCall> late = calls().filter(call -> call.giveUpAt <= now).toList();
         late.forEach(this::remove);
+        hasGivenUp |= !late.isEmpty();
         long next = calls().mapToLong(call -> call.giveUpAt).min().orElse(NEVER);
         giveUpAt = Math.max(next, now + retryAfterNanos);
         late.forEach(call -> call.fail("no answer in time"));

@@ -19,6 +19,7 @@ final class Outbox<M> {
     private final Codec<M> codec;
     private final Peers peers;
     private final DurableLog log;
+    private final Repeats repeats;
     private final List<Queue<M>> queues = new ArrayList<>();
     private final Queue<M> own;
     private final List<Held<M>> sentInThisCall = new ArrayList<>();
@@ -67,11 +68,12 @@ final class Outbox<M> {
         }
     }
 
-    Outbox(int self, Codec<M> codec, Peers peers, DurableLog log) {
+    Outbox(int self, Codec<M> codec, Peers peers, DurableLog log, Repeats repeats) {
         this.self = self;
         this.codec = codec;
         this.peers = peers;
         this.log = log;
+        this.repeats = repeats;
         this.own = queue(self);
     }
 
@@ -96,6 +98,7 @@ final class Outbox<M> {
     }
 
     void drop(int peer) {
+        repeats.forget(peer);
         queue(peer).first = null;
         queue(peer).last = null;
     }
@@ -105,7 +108,10 @@ final class Outbox<M> {
             Queue<M> queue = queue(peer);
             while (isReady(queue)) {
                 M message = queue.take();
-                peers.transmit(peer, message, encode(message));
+                Bytes frame = encode(message);
+                if (!repeats.isRepeat(peer, message, frame)) {
+                    peers.transmit(peer, message, frame);
+                }
             }
             if (queue.first == null) {
                 waitingPeers = Nodes.without(waitingPeers, peer);

@@ -38,8 +38,14 @@ final class SnapshotLoans {
         this.patienceNanos = PATIENCE_TIMEOUTS * node.timing().electionMaxNanos();
     }
 
-    void lend(int peer, Snapshot snapshot, long totalBytes) {
-        loans.put(peer, new Loan(snapshot, totalBytes, node.host().now()));
+    /** Call before the file is read, since a compaction may come first. */
+    void lend(int peer, Snapshot snapshot) {
+        Loan earlier = loans.get(peer);
+        loans.put(peer, new Loan(snapshot, earlier == null ? 0 : earlier.totalBytes(), node.host().now()));
+    }
+
+    void setSize(int peer, long totalBytes) {
+        loans.computeIfPresent(peer, (each, loan) -> new Loan(loan.snapshot(), totalBytes, loan.askedAt()));
     }
 
     boolean isCopying(int peer) {

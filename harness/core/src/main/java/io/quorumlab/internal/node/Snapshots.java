@@ -23,6 +23,9 @@ final class Snapshots {
     /** Those from which a chunk is being read, once for each reader. */
     private final List<Snapshot> reading = new ArrayList<>();
 
+    /** The latest, and the earlier ones whose files have not been deleted yet. */
+    private final List<Snapshot> stored = new ArrayList<>();
+
     private Snapshot latest;
     private Snapshot writing = Snapshot.NONE;
     private long bytesAtLatest;
@@ -37,6 +40,9 @@ final class Snapshots {
         this.policy = node.config().snapshots();
         this.isEnabled = node.can(Capability.SNAPSHOTS);
         this.latest = recovered;
+        if (recovered.index() > 0) {
+            stored.add(recovered);
+        }
         this.loans = loans;
     }
 
@@ -70,6 +76,7 @@ final class Snapshots {
             List<Snapshot> keep = new ArrayList<>(List.of(latest, writing, fetching));
             keep.addAll(reading);
             keep.addAll(loans.beingCopied());
+            stored.retainAll(keep);
             store.retainOnly(keep);
         }
     }
@@ -107,8 +114,7 @@ final class Snapshots {
         if (latest.index() == 0 || Nodes.contains(readingFor, peer)) {
             return;
         }
-        boolean isHeld =
-                request.snapshot().equals(latest) || loans.beingCopied().contains(request.snapshot());
+        boolean isHeld = stored.contains(request.snapshot());
         long chunks = Math.min(
                 request.chunks(), Math.max(1, node.config().settings().window().bytes() / policy.chunkBytes()));
         readingFor |= Nodes.of(peer);
@@ -120,10 +126,14 @@ final class Snapshots {
     }
 
     private void sendChunks(int peer, long ask, Snapshot snapshot, long offset, long chunks) {
+        // A copier that only asks whether chunks were lost may not know yet which snapshot they are of.
+        if (chunks > 0) {
+            loans.lend(peer, snapshot);
+        }
         reading.add(snapshot);
         store.readChunk(snapshot, offset, chunks == 0 ? 0 : policy.chunkBytes(), chunk -> {
             reading.remove(snapshot);
-            loans.lend(peer, snapshot, chunk.totalBytes());
+            loans.setSize(peer, chunk.totalBytes());
             long next = offset + chunk.bytes().length();
             boolean more =
                     chunks > 1 && next < chunk.totalBytes() && node.peers().isConnected(peer);
@@ -141,6 +151,7 @@ final class Snapshots {
 
     private void named(Snapshot snapshot, long appliedBytes) {
         latest = snapshot;
+        stored.add(snapshot);
         bytesAtLatest = appliedBytes;
         reclaimAt = node.log().written();
     }

@@ -38,6 +38,11 @@ final class Transit {
         seenAt[peer] = host.now();
     }
 
+    /** Whether long or queued messages are coming in from the peer, as this node's last receipt to it shows. */
+    boolean isArriving(int peer) {
+        return Nodes.contains(receiptSent, peer) && host.now() - receiptSentAt[peer] < 2 * receiptNanos;
+    }
+
     boolean wasSeenWithin(int peer, long nanos) {
         return Nodes.contains(seen, peer) && host.now() - seenAt[peer] < nanos;
     }

@@ -46,6 +46,10 @@ public final class StoredState {
                 .findAny();
         this.application = RecordFile.read(folder, owner, FileNames.APPLICATION).map(Bytes::asUtf8);
         this.witness = WitnessFile.read(folder, owner);
+        // The founders are recorded before the first boot is counted, and without them any would be accepted.
+        if (founders.isEmpty() && witness.isPresent()) {
+            throw StorageException.damaged("the data folder", FileNames.FOUNDERS + " is missing");
+        }
         // Its value is needed only later, but damage to it must be found before anything is written.
         LeaseFile.readNanos(folder, owner);
     }

@@ -27,6 +27,7 @@ public final class SimProcess implements Host {
     private final Disk disk;
     private final ArrayDeque<Runnable> queued = new ArrayDeque<>();
     private final ArrayDeque<Runnable> requests = new ArrayDeque<>();
+    private final ArrayDeque<Runnable> completions = new ArrayDeque<>();
     private @Nullable NodeServer server;
     private boolean isAlive = true;
     private boolean isPaused;
@@ -38,7 +39,7 @@ public final class SimProcess implements Host {
         this.kernel = kernel;
         this.node = node;
         this.machine = machine;
-        this.disk = machine.disk().attach(this::input);
+        this.disk = machine.disk().attach(this::completion);
     }
 
     void start(NodeServer recovered) {
@@ -63,6 +64,7 @@ public final class SimProcess implements Host {
         isAlive = false;
         queued.clear();
         requests.clear();
+        completions.clear();
         machine.disk().kill();
     }
 
@@ -103,6 +105,15 @@ public final class SimProcess implements Host {
         }
     }
 
+    /** A finished disk job. An event loop runs those in every pass, however much is waiting in its sockets. */
+    private void completion(Runnable input) {
+        if (isAlive && machine.messageCostNanos() > 0 && (isBusy || isPaused)) {
+            completions.add(input);
+        } else {
+            input(input);
+        }
+    }
+
     /** A message from a peer. */
     void message(Runnable input) {
         charge(queued, input);
@@ -138,6 +149,9 @@ public final class SimProcess implements Host {
 
     private void serve(long inputs, long requested) {
         inputUnlessPaused(() -> {
+            while (!completions.isEmpty()) {
+                completions.removeFirst().run();
+            }
             for (long i = 0; i < inputs; i++) {
                 queued.removeFirst().run();
             }

@@ -103,7 +103,7 @@ class ClientTest {
                 .mapToObj(i -> times.get(i) - times.get(i - 1))
                 .toList();
         assertThat(waits).hasSizeBetween(14, 24);
-        assertThat(waits.get(0)).isBetween(3 * RETRY, 5 * RETRY);
+        assertThat(waits.get(0)).isBetween(12 * RETRY, 20 * RETRY);
         assertThat(waits.get(waits.size() - 1)).isBetween(48 * RETRY, 80 * RETRY);
         // These have the same nominal length, so only jitter tells them apart.
         assertThat(waits.subList(5, 9)).doesNotHaveDuplicates();
@@ -176,6 +176,21 @@ class ClientTest {
         answer(id -> new Reply.Done(id, Bytes.EMPTY));
 
         assertThat(outcomes).hasSize(2).hasOnlyElementsOfType(Outcome.Done.class);
+    }
+
+    @Test
+    void leavesADeadLeaderEvenIfEveryCallIsGivenUpWithinTheRetryTime() {
+        for (int i = 0; i < 3; i++) {
+            submit(RETRY / 2);
+            passTime(RETRY);
+        }
+        Sent probe = sent.stream().filter(each -> each.node() == 3).findFirst().orElseThrow();
+
+        client.onReply(3, new Reply.Done(probe.request().id(), Bytes.EMPTY));
+        submit(RETRY / 2);
+
+        assertThat(last().node()).isEqualTo(3);
+        assertThat(last().request()).isInstanceOf(Request.Write.class);
     }
 
     private void submitMany(int count) {

@@ -123,10 +123,24 @@ public final class ClusterCommand extends Subcommand {
         }
     }
 
+    /** A file whose folders have been changed would otherwise found an empty cluster under the old name. */
+    private void checkLeavesNoDataBehind(ClusterFile file, Path path) {
+        for (ClusterFile.Node node : file.nodes()) {
+            Path usual = dir.resolve(Nodes.name(node.id()));
+            if (Files.isDirectory(usual) && !node.data().toAbsolutePath().startsWith(usual.toAbsolutePath())) {
+                throw Place.of(path)
+                        .mistake(
+                                node.data() + " is missing, but there is a folder " + usual,
+                                "Move the data to where the file says, or move it away to start an empty cluster.");
+            }
+        }
+    }
+
     /** The cluster is new only if none of its nodes has a folder: one that has lost its own must not vote again. */
     private void start(ClusterFile file, Path path, Foreground foreground) throws IOException {
         boolean isNew = file.nodes().stream().allMatch(node -> Files.notExists(node.data()));
         if (isNew) {
+            checkLeavesNoDataBehind(file, path);
             LocalCluster.checkPortsAreFree(file, path);
         }
         for (ClusterFile.Node node : file.nodes()) {
