@@ -14,13 +14,18 @@ final class KvCodec {
     static final Bytes FULL = new Encoder().tag(2).toBytes();
     static final Bytes TOO_LONG = new Encoder().tag(3).toBytes();
 
+    private static final int PUT_OVERHEAD_BYTES = 16;
+
     private KvCodec() {}
 
     static Bytes encode(KvCommand command) {
-        Encoder out = new Encoder().bytes(command.key());
         if (command instanceof KvCommand.Put put) {
-            out.tag(1).bytes(put.value());
-        } else if (command instanceof KvCommand.Delete) {
+            // The commonest and longest command is sized beforehand, so that its value is copied only once.
+            Encoder sized = new Encoder(put.key().length() + put.value().length() + PUT_OVERHEAD_BYTES);
+            return sized.bytes(put.key()).tag(1).bytes(put.value()).view();
+        }
+        Encoder out = new Encoder().bytes(command.key());
+        if (command instanceof KvCommand.Delete) {
             out.tag(2);
         } else if (command instanceof KvCommand.Append append) {
             out.tag(3).bytes(append.suffix());

@@ -13,8 +13,8 @@ public interface Host {
     /** With more than this unsent, the next frame breaks the connection. */
     int MAX_BACKLOG_BYTES = 32 << 20;
 
-    static boolean overflows(long backlogBytes, Bytes frame) {
-        return backlogBytes > MAX_BACKLOG_BYTES || frame.length() > MAX_FRAME_BYTES;
+    static boolean overflows(long backlogBytes, int frameBytes) {
+        return backlogBytes > MAX_BACKLOG_BYTES || frameBytes > MAX_FRAME_BYTES;
     }
 
     /** What {@link #send} requires of a frame. */

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Virtual time: the pending events, ordered by time and then by when they were added. */
 public final class EventQueue implements Scheduler {
+    /** Wider than a binary heap, since most events are due soon and so travel its whole height twice. */
+    private static final int ARITY = 4;
+
     // The heap holds only numbers: moving a reference would cost a barrier and a type check at every level.
     private long[] times = new long[0];
     private long[] sequences = new long[0];
@@ -48,8 +51,8 @@ public final class EventQueue implements Scheduler {
         events[place] = event;
         long time = Math.max(nanos, now);
         int hole = size++;
-        while (hole > 0 && times[(hole - 1) / 2] > time) {
-            hole = move((hole - 1) / 2, hole);
+        while (hole > 0 && times[(hole - 1) / ARITY] > time) {
+            hole = move((hole - 1) / ARITY, hole);
         }
         times[hole] = time;
         sequences[hole] = added++;
@@ -115,12 +118,14 @@ public final class EventQueue implements Scheduler {
         int place = places[position];
         int hole = position;
         while (hole > 0) {
-            hole = move((hole - 1) / 2, hole);
+            hole = move((hole - 1) / ARITY, hole);
         }
         int last = --size;
-        for (int child = 1; child < size; child = 2 * hole + 1) {
-            // The last event still sits just past the heap, so a right child can always be read.
-            child += isBefore(child + 1, child) ? 1 : 0;
+        for (int first = 1; first < size; first = ARITY * hole + 1) {
+            int child = first;
+            for (int other = first + 1; other < Math.min(first + ARITY, size); other++) {
+                child = isBefore(other, child) ? other : child;
+            }
             if (!isBefore(child, last)) {
                 break;
             }

@@ -1,6 +1,5 @@
 package io.quorumlab.internal.sim;
 
-import io.quorumlab.api.Bytes;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.client.ClientCodec;
 import io.quorumlab.internal.client.ClientLinks;
@@ -9,6 +8,7 @@ import io.quorumlab.internal.client.Request;
 import io.quorumlab.internal.host.Host;
 import io.quorumlab.internal.node.NodeServer;
 import io.quorumlab.internal.spec.TrialSpec;
+import io.quorumlab.spi.Codec;
 import io.quorumlab.spi.Decoder;
 import io.quorumlab.spi.Rng;
 import java.util.Objects;
@@ -74,6 +74,16 @@ final class SimClientLinks implements ClientLinks {
         return route;
     }
 
+    /**
+     * What the other end decodes. The frame stays in the shared encoder, which the next one overwrites, so it is copied
+     * unless the original is equal and can stand in for what was decoded.
+     */
+    private <T> T passThrough(Codec<T> codec, T original) {
+        codec.encode(original, kernel.encoder.clear());
+        boolean isUnchanged = original.equals(codec.decode(new Decoder(kernel.encoder.view())));
+        return isUnchanged ? original : codec.decode(new Decoder(kernel.encoder.toBytes()));
+    }
+
     /** The connection to one node, which also takes that node's replies. */
     final class Route implements NodeServer.Caller {
         private final int node;
@@ -90,16 +100,14 @@ final class SimClientLinks implements ClientLinks {
         }
 
         void send(Request request) {
-            ClientCodec.REQUESTS.encode(request, kernel.encoder.clear());
-            Bytes frame = kernel.encoder.toBytes();
-            int bytes = frame.length();
+            Request decoded = passThrough(ClientCodec.REQUESTS, request);
+            int bytes = kernel.encoder.size();
             int limit = ClientCodec.maxRequestBytes(spec.limits());
             if (bytes > limit) {
                 kernel.events.after(0, () -> inbox.onReply(node, ClientCodec.tooLong(request.id(), bytes, limit)));
-            } else if (Host.overflows(requestBytes, frame)) {
+            } else if (Host.overflows(requestBytes, bytes)) {
                 overflow();
             } else {
-                Request decoded = ClientCodec.REQUESTS.decode(new Decoder(frame));
                 requestBytes += carry(out, new Event.ClientRequest(this, decoded, bytes)) ? bytes : 0;
             }
         }
@@ -128,13 +136,12 @@ final class SimClientLinks implements ClientLinks {
             if (hasOverflowed) {
                 return;
             }
-            ClientCodec.REPLIES.encode(reply, kernel.encoder.clear());
-            Bytes frame = kernel.encoder.toBytes();
-            if (Host.overflows(replyBytes, frame)) {
+            Reply decoded = passThrough(ClientCodec.REPLIES, reply);
+            int bytes = kernel.encoder.size();
+            if (Host.overflows(replyBytes, bytes)) {
                 overflow();
             } else {
-                Reply decoded = ClientCodec.REPLIES.decode(new Decoder(frame));
-                replyBytes += carry(back, new Event.ClientReply(this, decoded, frame.length())) ? frame.length() : 0;
+                replyBytes += carry(back, new Event.ClientReply(this, decoded, bytes)) ? bytes : 0;
             }
         }
 

@@ -57,7 +57,7 @@ public final class SimConnection {
             queuedBytes += frame.length();
             kernel.events.add(now, new Event.Delivery(this, frame, now));
         } else if (isIntact() && !kernel.network.interceptor.takes(link, frame)) {
-            if (Host.overflows(queuedBytes, frame)) {
+            if (Host.overflows(queuedBytes, frame.length())) {
                 overflow();
             } else {
                 transmit(now, frame);

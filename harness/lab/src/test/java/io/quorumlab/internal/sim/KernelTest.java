@@ -91,6 +91,15 @@ class KernelTest {
     }
 
     @Test
+    void aClientGetsWhatTheCodecMakesOfAReply() {
+        client.send(1, write(1));
+        settle();
+        a.callers.get(0).accept(new Reply.Refused(1, "half a pair: \ud83d"));
+        settle();
+        assertThat(inbox.inputs).containsExactly(new Reply.Refused(1, "half a pair: ?"));
+    }
+
+    @Test
     void tooManyRequestsInFlightBreakTheClientsConnection() {
         for (int i = 0; i < 33; i++) {
             client.send(1, write(MIB));

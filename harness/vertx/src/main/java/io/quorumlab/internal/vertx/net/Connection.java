@@ -90,7 +90,7 @@ public final class Connection {
 
     /** Queues a frame until the next {@link #flush}. It never calls the listener. */
     public void send(Bytes bytes) {
-        overflowed |= Host.overflows(backlogBytes, bytes);
+        overflowed |= Host.overflows(backlogBytes, bytes.length());
         if (!overflowed && !closed) {
             unflushed.add(bytes);
             unflushedBytes += Integer.BYTES + bytes.length();
