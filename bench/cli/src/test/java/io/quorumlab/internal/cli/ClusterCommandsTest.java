@@ -120,6 +120,8 @@ class ClusterCommandsTest {
         assertRefused(node("n1"), 2, "local-");
         Files.writeString(path(), original.replace("[n1, n2, n3]", "[n1]"));
         assertRefused(node("n1"), 2, "founded by [n1, n2, n3]");
+        Files.writeString(path(), original.replaceAll("(n\\d): \\{", "$1: {data: disk/$1, "));
+        assertRefused(Invocation.of("cluster", "--dir", dir), 2, "but there is a folder");
         Files.writeString(path(), original);
 
         Files.move(dir.resolve("n2"), dir.resolve("lost"));

@@ -104,7 +104,7 @@ class HuntCommandTest {
 
         run(hunt, anyProtocol(), "--seed", 2);
 
-        assertThat(text).contains("election: 30ms..60ms");
+        assertThat(text).contains("read-mode: local");
         assertThat(first).hasContent(text).isNotEqualTo(firstFailure());
     }
 

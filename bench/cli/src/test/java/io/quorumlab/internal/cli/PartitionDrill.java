@@ -73,10 +73,10 @@ final class PartitionDrill {
                 command.command().addAll(0, List.of("ip", "netns", "exec", Nodes.name(id)));
                 hosts.add(Daemon.of(command));
             }
-            leaveLoopback(Path.of(args[0]), args[1]);
             for (Daemon host : hosts) {
                 host.await(Daemon.NODE_READY);
             }
+            leaveLoopback(Path.of(args[0]), args[1]);
             for (Path path : paths) {
                 try (BlockingClient cluster = BlockingClient.open(ClusterFile.read(path), PATIENCE)) {
                     new PartitionDrill(cluster.file(), cluster).run();
@@ -130,6 +130,8 @@ final class PartitionDrill {
                             .setCertPath(files.certificate().toString())
                             .setKeyPath(files.key().toString()));
             Vertx vertx = Vertx.vertx();
+            // A JVM's first TLS handshake loads so much that a busy machine can miss the listener's deadline.
+            servesMetrics(vertx, known);
             assertThat(Stream.of(known, anonymous, new HttpClientOptions())
                             .map(options -> servesMetrics(vertx, options)))
                     .containsExactly(true, false, false);

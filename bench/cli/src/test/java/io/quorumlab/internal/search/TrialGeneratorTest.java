@@ -1,5 +1,6 @@
 package io.quorumlab.internal.search;
 
+import io.quorumlab.internal.config.Setting;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorumlab.api.ReadMode;
@@ -28,7 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Core may depend on no protocol, so its generator is tested here, on all of them. */
+/** The lab may depend on no protocol, so its generator is tested here, on all of them. */
 class TrialGeneratorTest {
     private static final Catalog CATALOG = Catalog.discover(TrialGeneratorTest.class.getClassLoader());
 
@@ -80,6 +81,18 @@ class TrialGeneratorTest {
         assertThat(plans.stream().flatMap(plan -> plan.spec().faults().stream()).map(FaultStep::trigger))
                 .hasAtLeastOneElementOfType(Trigger.Mark.class)
                 .hasAtLeastOneElementOfType(Trigger.Sends.class);
+    }
+
+    /** A failure file can't show this, since shrinking restores the default timeouts if the failure survives that. */
+    @Test
+    void pinnedTimeoutsHoldInEveryTrial() {
+        SearchSpace space = Overrides.apply(
+                List.of(Setting.parse("timing.election=30ms..60ms")), protocols().get(0), CATALOG);
+        TrialGenerator generator = TrialGenerator.probing(space);
+
+        assertThat(LongStream.range(0, 100).mapToObj(generator::configuration))
+                .extracting(spec -> spec.timing().electionMaxNanos())
+                .containsOnly(60_000_000L);
     }
 
     /** Chasing leaders depends on this: the first is let back while the second is still away. */
