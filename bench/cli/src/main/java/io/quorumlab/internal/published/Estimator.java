@@ -30,7 +30,7 @@ public enum Estimator {
         static final Estimate MISSING = of(null);
 
         static Estimate of(@Nullable Double value) {
-            return new Estimate(value, new ConfidenceInterval(null, null), false);
+            return new Estimate(value, ConfidenceInterval.UNBOUNDED, false);
         }
     }
 
@@ -40,7 +40,7 @@ public enum Estimator {
 
     private Estimate of(Measured measured) {
         Summary summary = measured.summary();
-        Estimate censored = new Estimate(null, Estimate.MISSING.interval(), true);
+        Estimate censored = new Estimate(null, ConfidenceInterval.UNBOUNDED, true);
         return switch (this) {
             case MEAN -> summary.censored() > 0 ? censored : of(measured, Statistic.MEAN);
             case P50 -> of(measured, Statistic.P50);

@@ -118,7 +118,7 @@ public final class Tables {
                 Cell.interval(
                         bounded
                                 ? new ConfidenceInterval(estimate - margin, estimate + margin)
-                                : new ConfidenceInterval(null, null)),
+                                : ConfidenceInterval.UNBOUNDED),
                 Cell.text(
                         difference.isMeasurable()
                                 ? "measurable"

@@ -9,5 +9,5 @@ public record ConfidenceInterval(
     /** The chance that an interval misses the truth. */
     public static final double ALPHA = 0.05;
 
-    static final ConfidenceInterval UNBOUNDED = new ConfidenceInterval(null, null);
+    public static final ConfidenceInterval UNBOUNDED = new ConfidenceInterval(null, null);
 }

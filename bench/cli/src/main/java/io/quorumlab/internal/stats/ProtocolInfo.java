@@ -1,10 +1,10 @@
 package io.quorumlab.internal.stats;
 
+import io.quorumlab.internal.config.Names;
 import io.quorumlab.internal.config.OptionFormat;
 import io.quorumlab.spi.Options;
 import io.quorumlab.spi.Protocol;
 import java.util.List;
-import java.util.Locale;
 
 /** What a protocol says of itself, kept so that a report can be redrawn without its jar. */
 public record ProtocolInfo(
@@ -22,18 +22,11 @@ public record ProtocolInfo(
                 protocol.name(),
                 protocol.title(),
                 protocol.description(),
-                spelled(protocol.weakestLink()),
-                protocol.capabilities().stream()
-                        .sorted()
-                        .map(ProtocolInfo::spelled)
-                        .toList(),
+                Names.of(protocol.weakestLink()),
+                protocol.capabilities().stream().sorted().map(Names::of).toList(),
                 protocol.options().stream()
                         .map(option -> new OptionInfo(
                                 option.name(), OptionFormat.format(option, Options.DEFAULTS), option.description()))
                         .toList());
-    }
-
-    private static String spelled(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

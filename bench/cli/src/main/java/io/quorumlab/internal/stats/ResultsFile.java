@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.quorumlab.api.InputException;
 import io.quorumlab.internal.output.OutputFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,43 +37,42 @@ public final class ResultsFile {
         return Files.isDirectory(path) ? path.resolve(NAME) : path;
     }
 
-    public static Results read(Path path) throws BadResultsException {
+    /** Throws an {@link InputException} that names the file and the cause, if the results can't be used. */
+    public static Results read(Path path) {
         Path file = fileOf(path);
         if (!Files.isRegularFile(file)) {
-            throw new BadResultsException(file + ": no such file; give a folder that run or compare wrote");
+            throw new InputException(file + ": no such file; give a folder that run or compare wrote");
         }
         try {
             JsonNode tree = Json.MAPPER.readTree(file.toFile());
             JsonNode format = tree.path("format");
             if (format.isIntegralNumber() && format.asLong() > Results.FORMAT) {
-                throw new BadResultsException(file + ": format " + format + " is later than the format "
-                        + Results.FORMAT + " that this version reads; use a newer Quorumlab");
+                throw new InputException(file + ": format " + format + " is later than the format " + Results.FORMAT
+                        + " that this version reads; use a newer Quorumlab");
             }
             if (format.asInt() != Results.FORMAT || !tree.path("results").isArray()) {
-                throw new BadResultsException(
-                        file + ": not a results file: it needs \"format\": 1 and a list \"results\"");
+                throw new InputException(file + ": not a results file: it needs \"format\": 1 and a list \"results\"");
             }
             return checked(file, Json.MAPPER.treeToValue(tree, Results.class));
         } catch (JsonMappingException e) {
             String key = e.getPath().stream()
                     .map(step -> step.getFieldName() == null ? "[" + step.getIndex() + "]" : "." + step.getFieldName())
                     .collect(Collectors.joining());
-            throw new BadResultsException(
-                    file + ": not a whole results file: " + (key.isEmpty() ? "its end" : key) + " is missing or wrong",
-                    e);
+            throw new InputException(
+                    file + ": not a whole results file: " + (key.isEmpty() ? "its end" : key) + " is missing or wrong");
         } catch (JsonProcessingException e) {
             String line = e.getLocation() == null ? "" : ":" + e.getLocation().getLineNr();
-            throw new BadResultsException(file + line + ": not a results file: it is not JSON, or is cut short", e);
+            throw new InputException(file + line + ": not a results file: it is not JSON, or is cut short");
         } catch (IOException e) {
-            throw new BadResultsException(file + ": can't be read: " + e.getMessage(), e);
+            throw new InputException(file + ": can't be read: " + e.getMessage());
         }
     }
 
-    private static Results checked(Path file, Results results) throws BadResultsException {
+    private static Results checked(Path file, Results results) {
         for (Row row : results.results()) {
             if (results.experiments().stream()
                     .noneMatch(experiment -> experiment.name().equals(row.experiment()))) {
-                throw new BadResultsException(file + ": the experiment '" + row.experiment()
+                throw new InputException(file + ": the experiment '" + row.experiment()
                         + "' has results but no entry in \"experiments\"");
             }
         }

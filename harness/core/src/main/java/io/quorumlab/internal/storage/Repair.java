@@ -11,21 +11,9 @@ import java.util.List;
  * Makes all that a {@link Replay} read durable, and clears the way for the next frame. The power may fail at any step,
  * so none writes to a block that holds a frame.
  */
-final class Repair {
-    private final Folder folder;
-    private final Identity owner;
-    private final Replay log;
-    private final int segmentBytes;
-
+record Repair(Folder folder, Identity owner, Replay log, int segmentBytes) {
     /** Where writing resumes. */
     record Tail(Segment segment, long position, long nextSequence, long oldestSegment, SyncedFile synced) {}
-
-    Repair(Folder folder, Identity owner, Replay log, int segmentBytes) {
-        this.folder = folder;
-        this.owner = owner;
-        this.log = log;
-        this.segmentBytes = segmentBytes;
-    }
 
     Tail run() throws IOException {
         // A killed process may have left changes of name unsynced, and the steps below rely on them.

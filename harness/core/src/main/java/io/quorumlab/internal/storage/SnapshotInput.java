@@ -12,7 +12,6 @@ import java.util.zip.CRC32C;
 public final class SnapshotInput extends InputStream {
     private final Folder.File file;
     private final String name;
-    private final int format;
     private final CRC32C checksum = new CRC32C();
     private ByteBuffer block = Bytes.EMPTY.buffer();
     private long position;
@@ -21,15 +20,9 @@ public final class SnapshotInput extends InputStream {
     SnapshotInput(Folder.File file, Identity owner, String name) throws IOException {
         this.file = file;
         this.name = name;
-        FileHeader header = FileHeader.verify(file, owner, name);
-        format = header.format();
-        checksum.update(header.bytes().buffer());
-        position = header.bytes().length();
-    }
-
-    /** The format that the snapshot was written in. One of format 1 outlives a migration, and can come from a peer. */
-    public int format() {
-        return format;
+        Bytes header = FileHeader.verify(file, owner, name).bytes();
+        checksum.update(header.buffer());
+        position = header.length();
     }
 
     public long fileBytes() throws IOException {

@@ -54,12 +54,11 @@ final class Messages {
     }
 
     static TxnRequest txn(Command.Txn txn) {
-        return TxnRequest.newBuilder()
-                .addAllCompare(
-                        txn.conditions().stream().map(Messages::condition).toList())
-                .addAllSuccess(txn.then().stream().map(Messages::op).toList())
-                .addAllFailure(txn.otherwise().stream().map(Messages::op).toList())
-                .build();
+        TxnRequest.Builder request = TxnRequest.newBuilder();
+        txn.conditions().forEach(compare -> request.addCompare(condition(compare)));
+        txn.then().forEach(op -> request.addSuccess(op(op)));
+        txn.otherwise().forEach(op -> request.addFailure(op(op)));
+        return request.build();
     }
 
     static WatchRequest watch(KeyRange range, long fromRevision) {
@@ -105,7 +104,7 @@ final class Messages {
         throw unsupported(op);
     }
 
-    private static io.etcd.jetcd.api.Compare condition(Compare compare) {
+    private static io.etcd.jetcd.api.Compare.Builder condition(Compare compare) {
         if (compare.operator() != Compare.Operator.EQUAL || !compare.range().isSingle()) {
             throw unsupported(compare);
         }
@@ -113,18 +112,9 @@ final class Messages {
                 .setKey(bytes(compare.range().key()))
                 .setResult(CompareResult.EQUAL);
         return switch (compare.target()) {
-            case VERSION ->
-                equal.setTarget(CompareTarget.VERSION)
-                        .setVersion(compare.number())
-                        .build();
-            case CREATE_REVISION ->
-                equal.setTarget(CompareTarget.CREATE)
-                        .setCreateRevision(compare.number())
-                        .build();
-            case MOD_REVISION ->
-                equal.setTarget(CompareTarget.MOD)
-                        .setModRevision(compare.number())
-                        .build();
+            case VERSION -> equal.setTarget(CompareTarget.VERSION).setVersion(compare.number());
+            case CREATE_REVISION -> equal.setTarget(CompareTarget.CREATE).setCreateRevision(compare.number());
+            case MOD_REVISION -> equal.setTarget(CompareTarget.MOD).setModRevision(compare.number());
             case VALUE, LEASE -> throw unsupported(compare);
         };
     }

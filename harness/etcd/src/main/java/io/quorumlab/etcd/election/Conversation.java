@@ -5,6 +5,7 @@ import io.quorumlab.etcd.store.Failure;
 import io.quorumlab.etcd.store.KeyRange;
 import io.quorumlab.etcd.store.Result;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 
 /** Requests, watches and timers that are repeated until they are answered, and that all end together. */
 final class Conversation {
@@ -14,18 +15,13 @@ final class Conversation {
     private final Consumer<Failure> refused;
     private boolean isOpen = true;
 
-    /** Takes a result, and when the attempt that got it was sent. */
-    interface Answer<R> {
-        void accept(R result, long sentAt);
-    }
-
     Conversation(Coordinator store, Consumer<Failure> refused) {
         this.store = store;
         this.refused = refused;
     }
 
-    /** The command may take effect more than once. */
-    <R extends Result> void ask(Command command, Class<R> type, Answer<R> answer) {
+    /** The command may take effect more than once. {@code answer} is also told when the answered attempt was sent. */
+    <R extends Result> void ask(Command command, Class<R> type, ObjLongConsumer<R> answer) {
         long sentAt = store.now();
         store.send(
                 command,

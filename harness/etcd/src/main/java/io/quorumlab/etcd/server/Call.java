@@ -97,10 +97,6 @@ final class Call {
         onEnd = action;
     }
 
-    boolean hasEnded() {
-        return hasEnded;
-    }
-
     void send(Message response) {
         if (hasEnded) {
             return;

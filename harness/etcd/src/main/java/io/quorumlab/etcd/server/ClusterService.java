@@ -24,26 +24,13 @@ import io.vertx.core.net.SocketAddress;
 import java.net.InetAddress;
 
 /** Status, MemberList and MoveLeader, and the list of alarms that a health check asks for. A member's id is its node's. */
-final class ClusterService {
+record ClusterService(
+        ClusterFile file, ClusterMember member, CoordinationStore store, Backend backend, ClusterView view) {
     /** The release of etcd whose answers these are. Clients choose features by it. */
     private static final String API_VERSION = "3.4.0";
 
     /** etcd's database is never empty, and etcdctl divides by its size. */
     private static final long MIN_DB_BYTES = 4096;
-
-    private final ClusterFile file;
-    private final ClusterMember member;
-    private final CoordinationStore store;
-    private final Backend backend;
-    private final ClusterView view;
-
-    ClusterService(ClusterFile file, ClusterMember member, CoordinationStore store, Backend backend, ClusterView view) {
-        this.file = file;
-        this.member = member;
-        this.store = store;
-        this.backend = backend;
-        this.view = view;
-    }
 
     void addTo(Routes routes) {
         routes.unary("Maintenance/Status", StatusRequest.parser(), request -> backend.admit(0, this::status));

@@ -1,7 +1,9 @@
 package io.quorumlab.etcd.server;
 
+import io.quorumlab.api.Nodes;
 import io.quorumlab.etcd.store.CoordinationStore;
 import io.quorumlab.internal.vertx.http.FrontEnd;
+import io.quorumlab.internal.vertx.net.PemFiles;
 import io.quorumlab.vertx.ClusterFile;
 import io.quorumlab.vertx.ClusterMember;
 import io.vertx.core.Future;
@@ -71,11 +73,12 @@ public final class EtcdServer {
                 .setInitialSettings(new Http2Settings().setMaxConcurrentStreams(MAX_CALLS_PER_CONNECTION))
                 .setHttp2RstFloodMaxRstFramePerWindow(MAX_RESETS)
                 .setReadIdleTimeout(IDLE_SECONDS);
+        PemFiles tls = file.tls() == null ? null : PemFiles.in(file.tls(), Nodes.name(node));
         return server.front
                 .listen(
-                        file,
-                        node,
                         address,
+                        tls,
+                        file.allowPlaintext(),
                         Connections.MAX_CONNECTIONS,
                         options,
                         http -> http.connectionHandler(server.connections::admit)

@@ -13,15 +13,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Range, Put, DeleteRange and Txn. */
-final class KvService {
-    private final Backend backend;
-    private final ClusterView view;
-
-    KvService(Backend backend, ClusterView view) {
-        this.backend = backend;
-        this.view = view;
-    }
-
+record KvService(Backend backend, ClusterView view) {
     void addTo(Routes routes) {
         routes.unary("KV/Range", RangeRequest.parser(), this::range);
         routes.unary("KV/Put", PutRequest.parser(), this::put);

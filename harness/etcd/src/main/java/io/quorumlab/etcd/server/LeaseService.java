@@ -17,19 +17,9 @@ import io.vertx.core.Future;
 import java.util.concurrent.TimeUnit;
 
 /** LeaseGrant, LeaseKeepAlive, LeaseTimeToLive and LeaseRevoke. */
-final class LeaseService {
+record LeaseService(Backend backend, ClusterView view, LeaseKeeper keeper) {
     /** A shorter lease is lengthened, as by an etcd with default settings. */
     private static final long MIN_TTL_SECONDS = 2;
-
-    private final Backend backend;
-    private final ClusterView view;
-    private final LeaseKeeper keeper;
-
-    LeaseService(Backend backend, ClusterView view, LeaseKeeper keeper) {
-        this.backend = backend;
-        this.view = view;
-        this.keeper = keeper;
-    }
 
     void addTo(Routes routes) {
         routes.unary("Lease/LeaseGrant", LeaseGrantRequest.parser(), this::grant);

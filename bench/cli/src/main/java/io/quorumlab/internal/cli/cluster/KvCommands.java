@@ -7,8 +7,8 @@ import io.quorumlab.api.Nodes;
 import io.quorumlab.api.ReadMode;
 import io.quorumlab.internal.cli.support.Exit;
 import io.quorumlab.internal.cli.support.Plugins;
+import io.quorumlab.internal.cli.support.Subcommand;
 import io.quorumlab.internal.config.Place;
-import io.quorumlab.internal.config.Scalar;
 import io.quorumlab.internal.config.Units;
 import io.quorumlab.kv.KvCommand;
 import io.quorumlab.vertx.ClusterFile;
@@ -73,7 +73,8 @@ public final class KvCommands {
                     Path to)
             throws IOException {
         KvCommand get = new KvCommand.Get(bytes(key, "KEY"));
-        ReadMode chosen = mode == null ? null : new Scalar(mode, Place.of("--read-mode")).choice(ReadMode.class);
+        ReadMode chosen =
+                mode == null ? null : Subcommand.flag("--read-mode", mode).choice(ReadMode.class);
         return withCluster(remote -> {
             Bytes value = KvCommand.valueOf(remote.read(get, chosen));
             ObjectNode answer = Answers.object().put("key", key).put("found", value != null);
@@ -195,7 +196,7 @@ public final class KvCommands {
 
     private int withCluster(Action action) throws IOException {
         ClusterFile file = cluster.read(plugins);
-        long timeoutNanos = Units.positiveNanos(new Scalar(timeout, Place.of("--timeout")));
+        long timeoutNanos = Units.positiveNanos(Subcommand.flag("--timeout", timeout));
         try (BlockingClient remote = BlockingClient.open(file, Duration.ofNanos(timeoutNanos))) {
             return action.on(remote);
         } catch (BlockingClient.Failure failure) {

@@ -15,7 +15,9 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /** The cluster file of a cluster on loopback, and its ports. */
 public final class LocalCluster implements AutoCloseable {
@@ -63,13 +65,9 @@ public final class LocalCluster implements AutoCloseable {
     static void checkPortsAreFree(ClusterFile file, Path path) throws IOException {
         try (LocalCluster ports = new LocalCluster()) {
             for (ClusterFile.Node node : file.nodes()) {
-                ports.reserve(node.listen(), Place.of(path));
-                if (node.http() != null) {
-                    ports.reserve(node.http(), Place.of(path));
-                }
-                if (node.etcd() != null) {
-                    ports.reserve(node.etcd(), Place.of(path));
-                }
+                Stream.of(node.listen(), node.http(), node.etcd())
+                        .filter(Objects::nonNull)
+                        .forEach(address -> ports.reserve(address, Place.of(path)));
             }
         }
     }

@@ -4,11 +4,11 @@ import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.quorumlab.api.InputException;
 import io.quorumlab.api.Nodes;
 import io.quorumlab.api.StateMachine;
 import io.quorumlab.etcd.server.EtcdServer;
 import io.quorumlab.etcd.store.CoordinationStore;
-import io.quorumlab.internal.cli.support.Errors;
 import io.quorumlab.internal.node.HeapBudget;
 import io.quorumlab.internal.storage.StorageException;
 import io.quorumlab.internal.vertx.http.HealthServer;
@@ -61,7 +61,7 @@ final class RunningNode implements AutoCloseable {
                     || cause instanceof IllegalArgumentException
                     || cause instanceof HeapBudget.Exceeded) {
                 String where = cause instanceof StorageException ? data + ": " : "";
-                throw new Errors.NotStarted(Nodes.name(id) + " can't start: " + where + cause.getMessage(), cause);
+                throw new InputException(Nodes.name(id) + " can't start: " + where + cause.getMessage());
             }
             throw e;
         }

@@ -1,9 +1,9 @@
 package io.quorumlab.internal.cli.experiment;
 
+import io.quorumlab.api.InputException;
 import io.quorumlab.internal.cli.support.Exit;
 import io.quorumlab.internal.cli.support.Subcommand;
 import io.quorumlab.internal.report.DiffText;
-import io.quorumlab.internal.stats.BadResultsException;
 import io.quorumlab.internal.stats.Regressions;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.ResultsFile;
@@ -32,13 +32,13 @@ public final class DiffCommand extends Subcommand {
     private String threshold = "5%";
 
     @Override
-    public Integer call() throws BadResultsException {
+    public Integer call() {
         double share = thresholdShare();
         Results old = ResultsFile.read(oldPath);
         Results now = ResultsFile.read(newPath);
         Regressions found = Regressions.between(old, now, share);
         if (found.compared() == 0 && found.violated().isEmpty()) {
-            throw new BadResultsException(oldPath + " and " + newPath
+            throw new InputException(oldPath + " and " + newPath
                     + " have no row in common; rows match by experiment, protocol, variant, runtime and point");
         }
         out().print(DiffText.of(old, now, found, share));

@@ -5,7 +5,6 @@ import io.quorumlab.internal.cli.support.Subcommand;
 import io.quorumlab.internal.output.OutputFiles;
 import io.quorumlab.internal.report.Terminal;
 import io.quorumlab.internal.report.html.ReportPage;
-import io.quorumlab.internal.stats.BadResultsException;
 import io.quorumlab.internal.stats.Merger;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.ResultsFile;
@@ -33,7 +32,7 @@ public final class ReportCommand extends Subcommand {
     private @Nullable Path chosenFolder;
 
     @Override
-    public Integer call() throws IOException, BadResultsException {
+    public Integer call() throws IOException {
         Merger merger = new Merger();
         for (Path source : sources) {
             merger.add(source.toString(), ResultsFile.read(source));

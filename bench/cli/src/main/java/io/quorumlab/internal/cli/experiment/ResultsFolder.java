@@ -1,12 +1,12 @@
 package io.quorumlab.internal.cli.experiment;
 
+import io.quorumlab.api.InputException;
 import io.quorumlab.internal.config.Place;
 import io.quorumlab.internal.output.OutputFiles;
 import io.quorumlab.internal.report.Microbenchmarks;
 import io.quorumlab.internal.report.Words;
 import io.quorumlab.internal.report.html.HtmlPage;
 import io.quorumlab.internal.report.html.ReportPage;
-import io.quorumlab.internal.stats.BadResultsException;
 import io.quorumlab.internal.stats.Results;
 import io.quorumlab.internal.stats.ResultsFile;
 import java.io.IOException;
@@ -20,15 +20,8 @@ import java.util.function.Predicate;
  * What a folder holds of results and their page. Each check refuses if its work would replace a file that other work
  * wrote. The files themselves say whose they are, so a folder needs no mark and may be copied or renamed.
  */
-public final class ResultsFolder {
-
+public record ResultsFolder(Path folder) {
     private static final String TRIALS_HEADER = "experiment,protocol,variant,runtime,point,trial,seed,";
-
-    private final Path folder;
-
-    public ResultsFolder(Path folder) {
-        this.folder = folder;
-    }
 
     /** For a run, which writes all three files. Returns the results that it would replace. */
     public Optional<Results> checkForRun(String command, Predicate<Results> isSameWork) throws IOException {
@@ -110,7 +103,7 @@ public final class ResultsFolder {
         }
         try {
             return Optional.of(ResultsFile.read(file));
-        } catch (BadResultsException e) {
+        } catch (InputException e) {
             throw OutputFiles.refusal(file, "it holds no results that this version can read");
         }
     }

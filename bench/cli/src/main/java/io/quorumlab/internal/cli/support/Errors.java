@@ -1,7 +1,6 @@
 package io.quorumlab.internal.cli.support;
 
 import io.quorumlab.api.InputException;
-import io.quorumlab.internal.stats.BadResultsException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -16,15 +15,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns what a command throws into a message and an exit code. Only a bug gets a stack trace. */
 public final class Errors {
-    /** A node's folder, port, certificate, settings or heap can't be used. */
-    public static final class NotStarted extends IOException {
-        private static final long serialVersionUID = 1;
-
-        public NotStarted(String message, Throwable cause) {
-            super(message, cause);
-        }
-    }
-
     private Errors() {}
 
     public static int explainUsage(ParameterException mistake, PrintWriter err) {
@@ -43,9 +33,7 @@ public final class Errors {
         Throwable failure = thrown instanceof UncheckedIOException unchecked
                 ? Objects.requireNonNull(unchecked.getCause())
                 : thrown;
-        if (failure instanceof InputException
-                || failure instanceof BadResultsException
-                || failure instanceof NotStarted) {
+        if (failure instanceof InputException) {
             err.println("quorumlab: " + failure.getMessage());
             return Exit.BAD_INPUT;
         }

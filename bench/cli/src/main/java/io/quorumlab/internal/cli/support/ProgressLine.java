@@ -14,7 +14,8 @@ public final class ProgressLine implements AutoCloseable {
 
     /** @param total the steps to come, or -1 if that is unknown */
     public ProgressLine(String task, long total) {
-        bar = isTerminal()
+        // Java can't ask whether standard error is a terminal, so the launcher does.
+        bar = Boolean.getBoolean("quorumlab.terminal")
                 ? new ProgressBarBuilder()
                         .setTaskName(task)
                         .setInitialMax(total)
@@ -40,10 +41,5 @@ public final class ProgressLine implements AutoCloseable {
         if (bar != null) {
             bar.close();
         }
-    }
-
-    /** Java can't ask this of standard error, so the launcher does. */
-    private static boolean isTerminal() {
-        return Boolean.getBoolean("quorumlab.terminal");
     }
 }

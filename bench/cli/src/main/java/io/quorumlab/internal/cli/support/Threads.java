@@ -1,7 +1,5 @@
 package io.quorumlab.internal.cli.support;
 
-import io.quorumlab.internal.config.Place;
-import io.quorumlab.internal.config.Scalar;
 import io.quorumlab.internal.config.Units;
 import picocli.CommandLine.Option;
 
@@ -13,6 +11,6 @@ public final class Threads {
     private int count = Math.min(MAX, Runtime.getRuntime().availableProcessors());
 
     public int count() {
-        return Units.count(new Scalar(Integer.toString(count), Place.of("--threads")), 1, MAX);
+        return Units.count(Subcommand.flag("--threads", Integer.toString(count)), 1, MAX);
     }
 }

@@ -3,8 +3,6 @@ package io.quorumlab.internal.report.html;
 import io.quorumlab.internal.connectivity.LinkGraph;
 import io.quorumlab.internal.connectivity.LinkGraph.Majority;
 import io.quorumlab.internal.report.AtlasStudy;
-import io.quorumlab.internal.report.SettingsTable;
-import io.quorumlab.internal.report.Study;
 import io.quorumlab.internal.report.Words;
 import j2html.tags.DomContent;
 import java.util.ArrayList;
@@ -15,8 +13,7 @@ final class AtlasSection {
     private AtlasSection() {}
 
     static Section of(AtlasStudy atlas) {
-        Study study = atlas.study();
-        List<DomContent> blocks = new ArrayList<>(ExperimentSection.opening(study));
+        List<DomContent> blocks = new ArrayList<>();
         blocks.add(Blocks.of(atlas.summary()));
         for (Majority majority : Majority.values()) {
             List<LinkGraph> graphs = atlas.graphs(majority);
@@ -30,9 +27,7 @@ final class AtlasSection {
                         + " Nodes are numbered clockwise from n1 at the top, and a graph is named by the links that"
                         + " work. To run one alone, add --set atlas.graphs=12-13-24."));
         blocks.add(Blocks.folded("Table of every graph", atlas.everyGraph()));
-        blocks.add(Blocks.folded("Settings held equal", SettingsTable.of(study)));
-        blocks.add(Blocks.command(study.experiment().command()));
-        return new Section(study.id(), "Experiments", study.title(), blocks);
+        return ExperimentSection.framed(atlas.study(), blocks);
     }
 
     private static String title(Majority majority) {

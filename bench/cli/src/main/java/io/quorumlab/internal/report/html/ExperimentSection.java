@@ -30,7 +30,7 @@ final class ExperimentSection {
     private ExperimentSection() {}
 
     static Section of(Study study) {
-        List<DomContent> blocks = new ArrayList<>(opening(study));
+        List<DomContent> blocks = new ArrayList<>();
         List<Metric> headline = study.headline();
         int featured = study.featured().size();
         blocks.add(findings(study, headline.subList(0, featured)));
@@ -39,20 +39,21 @@ final class ExperimentSection {
         }
         addCharts(study, blocks);
         addTables(study, blocks);
-        blocks.add(Blocks.folded("Settings held equal", SettingsTable.of(study)));
-        blocks.add(Blocks.command(study.experiment().command()));
-        return new Section(study.id(), "Experiments", study.title(), blocks);
+        return framed(study, blocks);
     }
 
-    /** Its clock, what it is about, and any check that failed. */
-    static List<DomContent> opening(Study study) {
+    /** Before the body come its clock, what it is about and any check that failed; after it, how to run it again. */
+    static Section framed(Study study, List<DomContent> body) {
         List<DomContent> blocks = new ArrayList<>();
         blocks.add(p(clock(study), span(study.runs()).withClass("note")));
         if (!study.experiment().description().isBlank()) {
             blocks.add(p(study.experiment().description()));
         }
         Findings.ofIncidents(study).forEach(sentence -> blocks.add(Blocks.alarm(sentence)));
-        return blocks;
+        blocks.addAll(body);
+        blocks.add(Blocks.folded("Settings held equal", SettingsTable.of(study)));
+        blocks.add(Blocks.command(study.experiment().command()));
+        return new Section(study.id(), "Experiments", study.title(), blocks);
     }
 
     /** The badge that tells virtual from wall-clock figures. */

@@ -122,11 +122,6 @@ final class PeerLink implements Connection.Listener, Handshake.Result {
         dial = null;
     }
 
-    @Override
-    public void onSilence() {
-        onFailed("no answer to the handshake");
-    }
-
     private void redial() {
         if (connection == null) {
             dial();

@@ -1,6 +1,5 @@
 package io.quorumlab.internal.vertx.http;
 
-import io.quorumlab.api.Nodes;
 import io.quorumlab.api.Scheduler;
 import io.quorumlab.internal.vertx.CallerContext;
 import io.quorumlab.internal.vertx.Loop;
@@ -9,7 +8,6 @@ import io.quorumlab.internal.vertx.net.Connection;
 import io.quorumlab.internal.vertx.net.LimitedServers;
 import io.quorumlab.internal.vertx.net.PemFiles;
 import io.quorumlab.internal.vertx.net.Transport;
-import io.quorumlab.vertx.ClusterFile;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -41,23 +39,12 @@ public final class FrontEnd {
     }
 
     /**
-     * Listens with the cluster's mutual TLS if it has that, and otherwise only on loopback or where the file allows plaintext. If
-     * that fails, this is closed.
+     * Listens with mutual TLS if {@code tls} is given, and otherwise only on loopback or where plaintext is allowed. If that
+     * fails, this is closed.
      *
      * @param handlers sets the server's handlers, which run on the loop and must {@linkplain ConnectionLimiter.Slot#admit admit} each client
      */
     public Future<Void> listen(
-            ClusterFile file,
-            int node,
-            SocketAddress address,
-            int maxClients,
-            HttpServerOptions options,
-            Consumer<HttpServer> handlers) {
-        PemFiles tls = file.tls() == null ? null : PemFiles.in(file.tls(), Nodes.name(node));
-        return listen(address, tls, file.allowPlaintext(), maxClients, options, handlers);
-    }
-
-    Future<Void> listen(
             SocketAddress address,
             @Nullable PemFiles tls,
             boolean plaintextAllowed,

@@ -138,11 +138,6 @@ public final class Connection {
                 ((NetSocketInternal) socket).channelHandlerContext().channel());
     }
 
-    /** The bytes that the operating system has not yet taken. */
-    long backlogBytes() {
-        return backlogBytes;
-    }
-
     /** The backlog, and the frame that is arriving. */
     public long heldBytes() {
         return backlogBytes + frame.length;

@@ -29,11 +29,7 @@ public final class Handshake {
                 .compose(sockets::connect)
                 .onSuccess(socket -> dial.greet(new Connection(socket), hello))
                 .onFailure(e -> dial.onBroken(Connection.describe(e))));
-        loop.after(TIMEOUT_NANOS, () -> {
-            if (dial.cancel()) {
-                result.onSilence();
-            }
-        });
+        loop.after(TIMEOUT_NANOS, () -> dial.onBroken("no answer to the handshake"));
         return dial;
     }
 
@@ -46,8 +42,6 @@ public final class Handshake {
 
         /** The node has answered, and will give the same answer again. */
         void onRefused(String objection);
-
-        void onSilence();
     }
 
     /** What an accepting node decides. */

@@ -168,10 +168,5 @@ public final class TcpClientLinks implements ClientLinks {
         public void onRefused(String objection) {
             onBroken(objection);
         }
-
-        @Override
-        public void onSilence() {
-            onBroken("no answer to the handshake");
-        }
     }
 }
