@@ -2,6 +2,7 @@ package io.quorumlab.testkit;
 
 import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.node.PeerMessage;
+import java.util.List;
 import java.util.function.Predicate;
 
 /**
@@ -67,7 +68,11 @@ public final class Messages<T> {
         return type.isInstance(envelope.message()) && test.test(typed(envelope));
     }
 
-    Envelope<T> typed(Envelope<?> sent) {
+    List<Envelope<T>> select(List<Envelope<?>> envelopes) {
+        return envelopes.stream().filter(this::matches).map(this::typed).toList();
+    }
+
+    private Envelope<T> typed(Envelope<?> sent) {
         return new Envelope<>(sent.id(), sent.from(), sent.to(), type.cast(sent.message()), sent.frame());
     }
 

@@ -1,9 +1,6 @@
 package io.quorumlab.testkit;
 
 import io.quorumlab.internal.check.Violation;
-import io.quorumlab.internal.config.Catalog;
-import io.quorumlab.internal.config.Documents;
-import io.quorumlab.internal.config.Place;
 import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.internal.search.FailureFile;
 import io.quorumlab.internal.search.Story;
@@ -14,7 +11,6 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URL;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
 
 /**
  * Keeps what {@code hunt} found as a regression test. Put its file among the test's resources, and once the bug is fixed:
@@ -45,8 +41,7 @@ public final class SavedFailures {
         }
         try (InputStream in = url.openStream()) {
             String text = new String(in.readAllBytes(), StandardCharsets.UTF_8);
-            Catalog catalog = new Catalog(List.of(protocol), List.of(new KvApplication()));
-            return FailureFile.read(Documents.parse(text, Place.of(resource)), catalog);
+            return FailureFile.parse(text, resource, protocol, new KvApplication());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -129,18 +129,12 @@ public final class Scenario {
 
     /** Those now in flight, the oldest first. */
     public <T> List<Envelope<T>> inFlight(Messages<T> messages) {
-        return inFlight.all().stream()
-                .filter(messages::matches)
-                .map(messages::typed)
-                .toList();
+        return messages.select(inFlight.all());
     }
 
     /** Those ever sent, whatever became of them, the oldest first. */
     public <T> List<Envelope<T>> sent(Messages<T> messages) {
-        return inFlight.sent.stream()
-                .filter(messages::matches)
-                .map(messages::typed)
-                .toList();
+        return messages.select(inFlight.sent);
     }
 
     /** The latest one sent. The test fails if there is none. */

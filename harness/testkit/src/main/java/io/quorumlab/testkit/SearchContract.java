@@ -2,9 +2,6 @@ package io.quorumlab.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.quorumlab.internal.config.Catalog;
-import io.quorumlab.internal.config.Documents;
-import io.quorumlab.internal.config.Place;
 import io.quorumlab.internal.search.FailureFile;
 import io.quorumlab.internal.search.Hunt;
 import io.quorumlab.internal.search.HuntResult;
@@ -70,12 +67,11 @@ interface SearchContract extends Contract {
     default void aSeedAlwaysGivesTheSameRunTracedOrNotAndAlsoFromItsFile() {
         SearchSpace space = SearchSpace.of(protocol());
         TrialGenerator generator = TrialGenerator.probing(space);
-        Catalog catalog = new Catalog(List.of(protocol()), List.of(space.application()));
         Set<Long> hashes = new HashSet<>();
         for (long seed = 1000; seed < 1020; seed++) {
             TrialPlan plan = generator.draw(seed);
             String file = new FailureFile(plan, null).text();
-            TrialPlan reread = FailureFile.read(Documents.parse(file, Place.of("trial")), catalog)
+            TrialPlan reread = FailureFile.parse(file, "trial", protocol(), space.application())
                     .plan();
 
             long hash = new Simulator().run(plan).traceHash();

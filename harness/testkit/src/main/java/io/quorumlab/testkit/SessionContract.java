@@ -60,11 +60,7 @@ interface SessionContract extends Contract {
 
     @Test
     default void aRetryInAnEvictedSessionGetsAnErrorAndNoSecondEffect() {
-        Limits usual = Limits.DEFAULT;
-        Scenario s = cluster()
-                .limits(new Limits(
-                        usual.commandBytes(), usual.waitingRequests(), usual.waitingBytes(), 1, usual.segmentBytes()))
-                .startLedBy(1);
+        Scenario s = cluster().limits(Limits.DEFAULT.withSessions(1)).startLedBy(1);
         ScriptedNode leader = s.node(1);
         long session = insist(s, leader.openSession()).session();
         Call write = leader.write(session, new KvCommand.Append(Bytes.utf8("x"), Bytes.utf8("once")));

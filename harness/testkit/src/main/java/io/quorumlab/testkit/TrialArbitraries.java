@@ -39,11 +39,7 @@ public final class TrialArbitraries {
     public static TrialArbitraries of(Protocol<?> protocol, Application application) {
         return of(SearchSpace.of(protocol)
                 .withApplication(application)
-                .pinning(spec -> spec.toBuilder()
-                        .workload(spec.workload().toBuilder()
-                                .application(application.name())
-                                .build())
-                        .build()));
+                .pinning(spec -> spec.withWorkload(spec.workload().withApplication(application.name()))));
     }
 
     private static TrialArbitraries of(SearchSpace space) {

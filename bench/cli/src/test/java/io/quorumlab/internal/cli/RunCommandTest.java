@@ -147,7 +147,8 @@ class RunCommandTest {
         Path histories = folder.resolve("out/histories");
 
         assertThat(names(histories)).containsExactly("raft-row-0-trial-0.edn", "raft-row-0-trial-1.edn");
-        assertThat(HistoryFile.read(histories.resolve("raft-row-0-trial-1.edn"), null)
+        assertThat(HistoryFile.read(histories.resolve("raft-row-0-trial-1.edn"), null, null)
+                        .calls()
                         .size())
                 .isGreaterThan(50);
     }

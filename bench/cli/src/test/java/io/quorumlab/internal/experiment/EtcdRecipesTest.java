@@ -65,7 +65,7 @@ class EtcdRecipesTest {
         TrialResult result = new Simulator()
                 .run(cells("case=pauses for 30 s", "duration=35s").get(0).plan(0));
 
-        assertThat(result.metrics().get(HandOver.HANDOVER_MS).count()).isOne();
+        assertThat(result.metrics().get(HandOver.HANDOVER_MS).values()).hasSize(1);
         assertThat(result.metrics().get(HandOver.OVERLAP_MS).censored()).isOne();
     }
 

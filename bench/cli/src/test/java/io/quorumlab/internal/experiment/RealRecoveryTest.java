@@ -59,7 +59,7 @@ class RealRecoveryTest {
         assertThat(result.violation()).isNull();
         assertThat(result.undecided()).isNull();
         Samples latencies = result.metrics().get(Metrics.CLIENT_MS);
-        assertThat(latencies.count()).isPositive();
+        assertThat(latencies.values()).isNotEmpty();
         assertThat(latencies.censored()).isZero();
         assertThat(result.timeline().leaders()).hasSizeLessThanOrEqualTo(MOST_LEADERS);
     }

@@ -44,7 +44,7 @@ class EventStreamTest {
                 new EventWriter(new EventReader(protocol.codec(), plan.spec().founding(), observer)::play);
         SimMachines machines = new SimMachines(
                 plan.spec(), new Rng(1).fork("machines", 0), UnaryOperator.identity(), Simulator.ClientDecorator.NONE);
-        Trial trial = new Trial(plan, machines, true, throughStream, machines::stop);
+        Trial trial = new Trial(plan, machines, true, throughStream, machines::halt);
 
         trial.start();
         machines.run();

@@ -141,7 +141,7 @@ class LostDataTest {
         Copy before = cluster.copy(3);
         cluster.write(3);
         cluster.run(1100 * MILLIS);
-        Nodes.forEach(Nodes.of(1, 2, 3), cluster.machines::crash);
+        Nodes.forEach(Nodes.of(1, 2, 3), id -> cluster.machines.stop(id, true));
         cluster.restore(3, before);
         cluster.start(1, 3);
 
@@ -177,7 +177,7 @@ class LostDataTest {
     void quarantineOutlastsARestartWithNoWitnessInReach() throws IOException {
         returnWith(3, Copy.EMPTY);
         cluster.run(SECOND);
-        Nodes.forEach(Nodes.of(1, 2, 3), cluster.machines::crash);
+        Nodes.forEach(Nodes.of(1, 2, 3), id -> cluster.machines.stop(id, true));
         cluster.start(3);
 
         assertQuarantinedUnheard(3, "wiped");
@@ -259,7 +259,7 @@ class LostDataTest {
             OperatedCluster young = new OperatedCluster(protocol, step);
             for (int boot = 0; boot < 2; boot++) {
                 young.run(step * MILLIS / 2);
-                Nodes.forEach(Nodes.of(1, 2, 3), young.machines::crash);
+                Nodes.forEach(Nodes.of(1, 2, 3), id -> young.machines.stop(id, true));
                 young.start(1, 2, 3);
             }
             young.write(1);

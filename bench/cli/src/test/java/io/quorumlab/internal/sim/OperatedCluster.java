@@ -84,7 +84,7 @@ final class OperatedCluster {
 
     void kill(int... nodes) {
         for (int node : nodes) {
-            machines.kill(node);
+            machines.stop(node, false);
         }
     }
 
@@ -94,7 +94,7 @@ final class OperatedCluster {
     }
 
     void run(long nanos) {
-        machines.scheduler().after(nanos, machines::stop);
+        machines.scheduler().after(nanos, machines::halt);
         machines.run();
     }
 
@@ -158,7 +158,7 @@ final class OperatedCluster {
         List<Outcome> outcomes = new ArrayList<>();
         operation.accept(outcome -> {
             outcomes.add(outcome);
-            machines.stop();
+            machines.halt();
         });
         machines.run();
         return outcomes.get(0);

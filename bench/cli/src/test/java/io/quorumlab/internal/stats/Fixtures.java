@@ -34,9 +34,9 @@ public final class Fixtures {
     public static TrialResult trial(Metric metric, Violation violation, double... values) {
         Samples samples = new Samples();
         DoubleStream.of(values).filter(Double::isFinite).forEach(samples::add);
-        samples.censor(values.length - samples.count());
+        samples.censor(values.length - samples.values().length);
         return new TrialResult(
-                samples.count() + samples.censored() == 0 ? Map.of() : Map.of(metric, samples),
+                samples.values().length + samples.censored() == 0 ? Map.of() : Map.of(metric, samples),
                 violation,
                 null,
                 null,

@@ -151,12 +151,9 @@ final class Explanation {
 
     /** Long values lose their middle, since appends make them differ at the end. */
     static String show(@Nullable String value) {
-        if (value == null) {
-            return "nil";
-        }
         int kept = MAX_VALUE_LENGTH / 3;
         return Edn.print(
-                value.length() <= MAX_VALUE_LENGTH
+                value == null || value.length() <= MAX_VALUE_LENGTH
                         ? value
                         : value.substring(0, kept) + "..." + value.substring(value.length() - 2 * kept));
     }

@@ -5,28 +5,15 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The operations that clients ran against a key-value store, and how they overlapped in real time. Immutable. */
-public final class History {
-    private final @Nullable String initialValue;
-    private final List<HistoryCall> calls;
-
-    History(@Nullable String initialValue, List<HistoryCall> calls) {
-        this.initialValue = initialValue;
-        this.calls = List.copyOf(calls);
-    }
-
-    /** The value that every key starts with; null if keys start absent. */
-    public @Nullable String initialValue() {
-        return initialValue;
-    }
-
-    /** In order of invocation. */
-    public List<HistoryCall> calls() {
-        return calls;
-    }
-
-    public int size() {
-        return calls.size();
+/**
+ * The operations that clients ran against a key-value store, and how they overlapped in real time. Immutable.
+ *
+ * @param initialValue the value that every key starts with; null if keys start absent
+ * @param calls in order of invocation
+ */
+public record History(@Nullable String initialValue, List<HistoryCall> calls) {
+    public History {
+        calls = List.copyOf(calls);
     }
 
     /**
@@ -39,10 +26,6 @@ public final class History {
         private int events;
 
         /** Returns the id by which to end the operation. */
-        public int invoke(long process, String key, Operation operation) {
-            return invoke(process, key, operation, Moment.UNTIMED);
-        }
-
         public int invoke(long process, String key, Operation operation, long timeNanos) {
             return invoke(process, key, operation, now(timeNanos));
         }
@@ -53,10 +36,6 @@ public final class History {
         }
 
         /** The operation was answered: a get with a {@link OperationResult.Value}, any other with DONE or REFUSED. */
-        public void ok(int id, OperationResult result) {
-            ok(id, result, Moment.UNTIMED);
-        }
-
         public void ok(int id, OperationResult result, long timeNanos) {
             Operation operation = calls.get(id).operation();
             boolean fits = operation instanceof Operation.Get
@@ -70,10 +49,6 @@ public final class History {
         }
 
         /** The operation certainly had no effect, and never will. */
-        public void fail(int id) {
-            fail(id, Moment.UNTIMED);
-        }
-
         public void fail(int id, long timeNanos) {
             end(id, OperationResult.FAILED, now(timeNanos));
         }

@@ -15,10 +15,6 @@ import org.jspecify.annotations.Nullable;
 public final class HistoryFile {
     private HistoryFile() {}
 
-    public static History read(Path file, @Nullable Model model) throws IOException {
-        return read(file, model, null);
-    }
-
     /**
      * Reads a whole history.
      *

@@ -1,6 +1,7 @@
 package io.quorumlab.internal.linearizability;
 
 import io.quorumlab.internal.linearizability.Action.Kind;
+import io.quorumlab.spi.Rng;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -218,9 +219,6 @@ final class Position {
 
     /** The n-th output of SplitMix64. */
     private static long scramble(long n) {
-        long bits = n * 0x9E3779B97F4A7C15L;
-        bits = (bits ^ (bits >>> 30)) * 0xBF58476D1CE4E5B9L;
-        bits = (bits ^ (bits >>> 27)) * 0x94D049BB133111EBL;
-        return bits ^ (bits >>> 31);
+        return Rng.mix(n * 0x9E3779B97F4A7C15L);
     }
 }

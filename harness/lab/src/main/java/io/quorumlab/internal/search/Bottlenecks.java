@@ -16,22 +16,15 @@ import java.util.List;
 /**
  * Gives a drawn configuration a narrow link or a busy processor, and a load that takes a good part of it. Only then can
  * heartbeats wait behind values, transfers outlast compactions, and retries crowd out work.
+ *
+ * @param tick a 300th of the lowest election timeout
  */
-final class Bottlenecks {
+record Bottlenecks(long tick, Rng random) {
     private static final double NARROW_LINK_CHANCE = 0.12;
     private static final double BUSY_PROCESSOR_CHANCE = 0.06;
 
     /** Enough for a snapshot to be many values long, and for a backlog to spread out so that its history can be checked. */
     private static final int MANY_KEYS = 30;
-
-    private final long tick;
-    private final Rng random;
-
-    /** {@code tick} is a 300th of the lowest election timeout. */
-    Bottlenecks(long tick, Rng random) {
-        this.tick = tick;
-        this.random = random;
-    }
 
     /** Mostly returns {@code plain} as it is. */
     TrialSpec sometimesAddTo(TrialSpec plain) {

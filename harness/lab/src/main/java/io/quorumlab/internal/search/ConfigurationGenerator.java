@@ -24,35 +24,21 @@ import java.util.List;
 /**
  * Draws everything of a trial but its faults. Each setting is usually either its default or tiny, since the limits that
  * production never reaches are where the untested branches lie.
+ *
+ * @param tick a 300th of the lowest election timeout, from {@link #tick(SearchSpace)}. Every time is drawn in these, so
+ *     that all fit a timeout that is pinned.
  */
-final class ConfigurationGenerator {
+record ConfigurationGenerator(SearchSpace space, long tick, Rng random) {
     private static final long MILLI = 1_000_000;
     private static final int OPTION_DRAWS = 20;
     private static final List<Integer> SIZES = List.of(1, 2, 3, 3, 3, 3, 3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 6, 7);
 
-    private final SearchSpace space;
-    private final Rng random;
-
-    /** A 300th of the lowest election timeout. Every time is drawn in these, so that all fit a timeout that is pinned. */
-    private final long tick;
-
-    private ConfigurationGenerator(SearchSpace space, long tick, Rng random) {
-        this.space = space;
-        this.tick = tick;
-        this.random = random;
-    }
-
     /**
      * Draws one configuration, pins included.
      *
-     * @param tick from {@link #tick(SearchSpace)}
      * @throws IllegalArgumentException if the protocol refuses what is pinned
      */
-    static TrialSpec draw(SearchSpace space, long tick, Rng random) {
-        return new ConfigurationGenerator(space, tick, random).draw();
-    }
-
-    private TrialSpec draw() {
+    TrialSpec draw() {
         for (int tries = 1; ; tries++) {
             try {
                 // Pins may rule out most of the space, such as every size but one: draw all of it again.

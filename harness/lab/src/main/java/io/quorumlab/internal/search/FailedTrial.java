@@ -10,8 +10,4 @@ public record FailedTrial(Simulator simulator, TrialPlan plan, Violation violati
     public int faults() {
         return plan.spec().faults().size();
     }
-
-    public String story() {
-        return Story.tell(plan, simulator.run(plan.withTrace()));
-    }
 }

@@ -3,6 +3,7 @@ package io.quorumlab.internal.search;
 import io.quorumlab.internal.config.Catalog;
 import io.quorumlab.internal.config.Documents;
 import io.quorumlab.internal.config.Mapping;
+import io.quorumlab.internal.config.Place;
 import io.quorumlab.internal.config.Scalar;
 import io.quorumlab.internal.config.Sequence;
 import io.quorumlab.internal.config.Units;
@@ -12,6 +13,7 @@ import io.quorumlab.internal.spec.file.FirstRelease;
 import io.quorumlab.internal.spec.file.SpecReader;
 import io.quorumlab.internal.spec.file.SpecWriter;
 import io.quorumlab.internal.trial.TrialPlan;
+import io.quorumlab.spi.Application;
 import io.quorumlab.spi.Protocol;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +50,11 @@ public record FailureFile(TrialPlan plan, @Nullable String expected) {
         return new FailureFile(
                 new TrialPlan(protocol, catalog.application(spec.workload().application()), spec, seed, false),
                 expectedBy(document));
+    }
+
+    /** Reads the text of a trial of this protocol and application. Mistakes are reported under the name {@code source}. */
+    public static FailureFile parse(String text, String source, Protocol<?> protocol, Application application) {
+        return read(Documents.parse(text, Place.of(source)), new Catalog(List.of(protocol), List.of(application)));
     }
 
     /**

@@ -19,21 +19,9 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 
 /** Draws single faults, and the times that go with them, to fit one configuration. */
-final class FaultGenerator {
+record FaultGenerator(SearchSpace space, TrialSpec spec, Rng random) {
     /** Ids above the founders' that membership changes may bring in. */
     private static final int SPARE_NODES = 2;
-
-    private final SearchSpace space;
-    private final TrialSpec spec;
-    private final double clockDrift;
-    private final Rng random;
-
-    FaultGenerator(SearchSpace space, TrialSpec spec, Rng random) {
-        this.space = space;
-        this.spec = spec;
-        this.clockDrift = space.clockDrift().orElse(spec.lease().maxDrift());
-        this.random = random;
-    }
 
     /**
      * A kind of fault that a swarm may hold.
@@ -144,7 +132,7 @@ final class FaultGenerator {
 
     /** The rates are the extremes, where a lease has least to spare. */
     Fault clock(Target target, boolean fast) {
-        double share = Math.floor(clockDrift * 1000) / 1000;
+        double share = Math.floor(space.clockDrift().orElse(spec.lease().maxDrift()) * 1000) / 1000;
         return new Fault.SetNodes(
                 target, NodeCondition.CLOCK_RATE, Math.round((fast ? 1 + share : 1 - share) * 1000) / 1000.0);
     }

@@ -5,6 +5,7 @@ import io.quorumlab.internal.check.Violation;
 import io.quorumlab.internal.sim.Simulator;
 import io.quorumlab.internal.trial.TrialPlan;
 import io.quorumlab.spi.Rng;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -33,7 +34,9 @@ import java.util.function.Predicate;
  * @param time the longest to go on for, by the wall clock
  * @param trialsAfterViolation how many more to run, in search of other kinds, once one has failed
  */
-public record Hunt(long seed, long trials, Duration time, long trialsAfterViolation, int threads) {
+@RecordBuilder
+public record Hunt(long seed, long trials, Duration time, long trialsAfterViolation, int threads)
+        implements HuntBuilder.With {
     private static final Duration FOREVER = Duration.ofDays(36_500);
     /** Thousands of times what a trial takes: a call into the protocol has not returned. */
     private static final long STUCK_SECONDS = 120;
@@ -49,22 +52,6 @@ public record Hunt(long seed, long trials, Duration time, long trialsAfterViolat
     /** Exactly this many trials, on all cores. */
     public static Hunt ofTrials(long trials) {
         return new Hunt(1, trials, FOREVER, Long.MAX_VALUE, Runtime.getRuntime().availableProcessors());
-    }
-
-    public Hunt withSeed(long value) {
-        return new Hunt(value, trials, time, trialsAfterViolation, threads);
-    }
-
-    public Hunt withTime(Duration value) {
-        return new Hunt(seed, trials, value, trialsAfterViolation, threads);
-    }
-
-    public Hunt withTrialsAfterViolation(long value) {
-        return new Hunt(seed, trials, time, value, threads);
-    }
-
-    public Hunt withThreads(int value) {
-        return new Hunt(seed, trials, time, trialsAfterViolation, value);
     }
 
     public HuntResult run(SearchSpace space) {
@@ -131,14 +118,11 @@ public record Hunt(long seed, long trials, Duration time, long trialsAfterViolat
             Thread.currentThread().interrupt();
             throw new IllegalStateException("the hunt was interrupted", interrupted);
         } catch (ExecutionException failed) {
-            if (failed.getCause() instanceof IllegalArgumentException refused) {
-                throw refused;
-            }
-            if (failed.getCause() instanceof InputException mistake) {
-                throw mistake;
-            }
-            if (failed.getCause() instanceof UncheckedIOException lost) {
-                throw lost;
+            Throwable cause = failed.getCause();
+            if (cause instanceof IllegalArgumentException
+                    || cause instanceof InputException
+                    || cause instanceof UncheckedIOException) {
+                throw (RuntimeException) cause;
             }
             throw new IllegalStateException("a trial could not be run", failed);
         } finally {

@@ -5,6 +5,7 @@ import io.quorumlab.internal.config.Mapping;
 import io.quorumlab.internal.config.Setting;
 import io.quorumlab.internal.config.Units;
 import io.quorumlab.internal.config.Value;
+import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.file.SpecReader;
 import io.quorumlab.internal.spec.file.SpecWriter;
 import io.quorumlab.internal.spec.file.TrialSize;
@@ -12,6 +13,7 @@ import io.quorumlab.spi.Protocol;
 import io.quorumlab.spi.Rng;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 
 /** Turns {@code --set} arguments into a {@link SearchSpace}: any key of an experiment, and {@code hunt.clock-drift}. */
 public final class Overrides {
@@ -43,11 +45,11 @@ public final class Overrides {
             if (share >= 1) {
                 throw drift.get().mistake("a clock that drifts by 100% stands still", "Give less, such as 50%.");
             }
-            space = space.withClockDrift(share);
+            space = space.withClockDrift(OptionalDouble.of(share));
         }
         // A mistake shows now, and not after the hunts of other protocols.
-        TrialSize.check(
-                ConfigurationGenerator.draw(space, ConfigurationGenerator.tick(space), new Rng(0)), given, true);
+        TrialSpec sample = new ConfigurationGenerator(space, ConfigurationGenerator.tick(space), new Rng(0)).draw();
+        TrialSize.check(sample, given, true);
         return space;
     }
 }

@@ -6,6 +6,7 @@ import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.spi.Application;
 import io.quorumlab.spi.Capability;
 import io.quorumlab.spi.Protocol;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.OptionalDouble;
 import java.util.function.UnaryOperator;
 
@@ -15,14 +16,16 @@ import java.util.function.UnaryOperator;
  * @param pins sets whatever must be the same in every trial; applied to each drawn configuration before its faults are
  *     drawn, and if it gives any faults, those are the plan
  * @param clockDrift how far clock rates stray from true time, whatever the lease allows; without it they keep within
- *     the lease's bound
+ *     the lease's bound. With it, trials read by lease.
  */
+@RecordBuilder
 public record SearchSpace(
         Protocol<?> protocol,
         Application application,
         Simulator simulator,
         UnaryOperator<TrialSpec> pins,
-        OptionalDouble clockDrift) {
+        OptionalDouble clockDrift)
+        implements SearchSpaceBuilder.With {
     public SearchSpace {
         if (clockDrift.isPresent() && !(clockDrift.getAsDouble() >= 0 && clockDrift.getAsDouble() < 1)) {
             throw new IllegalArgumentException("the clock drift must be at least 0% and below 100%");
@@ -35,22 +38,9 @@ public record SearchSpace(
                 protocol, new KvApplication(), new Simulator(), UnaryOperator.identity(), OptionalDouble.empty());
     }
 
-    public SearchSpace withSimulator(Simulator value) {
-        return new SearchSpace(protocol, application, value, pins, clockDrift);
-    }
-
-    public SearchSpace withApplication(Application value) {
-        return new SearchSpace(protocol, value, simulator, pins, clockDrift);
-    }
-
     /** This space with more pins, applied after those that it has. */
     public SearchSpace pinning(UnaryOperator<TrialSpec> more) {
-        return new SearchSpace(protocol, application, simulator, spec -> more.apply(pins.apply(spec)), clockDrift);
-    }
-
-    /** Reads by lease, under clocks that run fast or slow by up to this share. */
-    public SearchSpace withClockDrift(double share) {
-        return new SearchSpace(protocol, application, simulator, pins, OptionalDouble.of(share));
+        return withPins(spec -> more.apply(pins.apply(spec)));
     }
 
     boolean has(Capability capability) {

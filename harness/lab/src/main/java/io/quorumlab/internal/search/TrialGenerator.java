@@ -61,7 +61,7 @@ public final class TrialGenerator {
 
     /** A trial without its faults. */
     public TrialSpec configuration(long seed) {
-        return ConfigurationGenerator.draw(space, tick, new Rng(seed).fork("hunt-configuration", 0));
+        return new ConfigurationGenerator(space, tick, new Rng(seed).fork("hunt-configuration", 0)).draw();
     }
 
     /** A few steps that belong together and fit {@code configuration}. Any episodes together make a legal plan. */
@@ -84,8 +84,7 @@ public final class TrialGenerator {
                 }
             }
         }
-        TrialSpec spec = configuration.toBuilder().faults(plan).build();
-        return new TrialPlan(space.protocol(), space.application(), spec, seed, false);
+        return new TrialPlan(space.protocol(), space.application(), configuration.withFaults(plan), seed, false);
     }
 
     private boolean accepts(TrialSpec configuration, long voters) {

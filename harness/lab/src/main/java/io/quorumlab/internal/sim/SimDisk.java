@@ -70,11 +70,6 @@ public final class SimDisk {
         folder.loseUnsynced();
     }
 
-    /** The total length of the files. */
-    public long usedBytes() {
-        return folder.usedBytes();
-    }
-
     private final class Attachment implements Disk {
         private final Consumer<Runnable> inputs;
         private final JobQueue log = new JobQueue(this);

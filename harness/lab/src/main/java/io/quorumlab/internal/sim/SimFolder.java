@@ -107,10 +107,6 @@ final class SimFolder implements Folder {
         rebuildNames();
     }
 
-    long usedBytes() {
-        return names.values().stream().mapToLong(SimFile::size).sum();
-    }
-
     @Override
     public List<String> list() {
         return new ArrayList<>(names.keySet());

@@ -43,13 +43,13 @@ final class SimMachines implements Machines {
         this.decorateClient = decorateClient;
     }
 
-    /** Runs until {@link #stop}. */
+    /** Runs until {@link #halt}. */
     void run() {
         kernel.runUntil(() -> isStopped);
         isStopped = false;
     }
 
-    void stop() {
+    void halt() {
         isStopped = true;
     }
 
@@ -67,16 +67,12 @@ final class SimMachines implements Machines {
     }
 
     @Override
-    public void crash(int node) {
-        kernel.stop(node, true);
-        machine(node).disk().crash();
-        clients.forEach(client -> client.onCrash(node));
-    }
-
-    @Override
-    public void kill(int node) {
-        kernel.stop(node, false);
-        clients.forEach(client -> client.refuse(node));
+    public void stop(int node, boolean losesPower) {
+        kernel.stop(node, losesPower);
+        if (losesPower) {
+            machine(node).disk().crash();
+        }
+        clients.forEach(losesPower ? client -> client.onCrash(node) : client -> client.refuse(node));
     }
 
     @Override

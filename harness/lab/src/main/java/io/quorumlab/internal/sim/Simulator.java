@@ -11,11 +11,12 @@ import io.quorumlab.spi.Rng;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** Runs trials in virtual time, on the calling thread. Any number may run at once. */
-public final class Simulator implements TrialRuntime {
-    private final UnaryOperator<NodeServer> decorate;
-    private final ClientDecorator decorateClient;
-
+/**
+ * Runs trials in virtual time, on the calling thread. Any number may run at once.
+ *
+ * @param decorate wraps every node, so that tests can plant a bug between a node and its clients
+ */
+public record Simulator(UnaryOperator<NodeServer> decorate, ClientDecorator decorateClient) implements TrialRuntime {
     /** Stands between a client and its links, so that tests can plant a bug there. */
     @FunctionalInterface
     public interface ClientDecorator {
@@ -29,14 +30,8 @@ public final class Simulator implements TrialRuntime {
         this(UnaryOperator.identity());
     }
 
-    /** Wraps every node in {@code decorate}, so that tests can plant a bug between a node and its clients. */
     public Simulator(UnaryOperator<NodeServer> decorate) {
         this(decorate, ClientDecorator.NONE);
-    }
-
-    public Simulator(UnaryOperator<NodeServer> decorate, ClientDecorator decorateClient) {
-        this.decorate = decorate;
-        this.decorateClient = decorateClient;
     }
 
     @Override
@@ -53,7 +48,7 @@ public final class Simulator implements TrialRuntime {
     public TrialResult run(TrialPlan plan) {
         SimMachines machines =
                 new SimMachines(plan.spec(), new Rng(plan.seed()).fork("machines", 0), decorate, decorateClient);
-        Trial trial = new Trial(plan, machines, true, UnaryOperator.identity(), machines::stop);
+        Trial trial = new Trial(plan, machines, true, UnaryOperator.identity(), machines::halt);
         try {
             trial.start();
             machines.run();

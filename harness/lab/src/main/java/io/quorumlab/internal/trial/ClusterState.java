@@ -59,11 +59,7 @@ public final class ClusterState {
         paused = Nodes.without(paused, node);
         incarnations[node] = null;
         onStop.accept(node);
-        if (losesPower) {
-            machines.crash(node);
-        } else {
-            machines.kill(node);
-        }
+        machines.stop(node, losesPower);
     }
 
     public void setPaused(int node, boolean isPaused) {

@@ -16,11 +16,11 @@ public interface Machines {
     /** Starts a process on a machine that is down, with the folder it had before, and connects it to the others. */
     void start(Boot boot);
 
-    /** Cuts the power: peers and clients hear nothing, and unsynced writes may be lost. */
-    void crash(int node);
-
-    /** Ends the process: its connections are reset. */
-    void kill(int node);
+    /**
+     * Ends the process. If it loses power, peers and clients hear nothing, and unsynced writes may be lost. Otherwise its
+     * connections are reset.
+     */
+    void stop(int node, boolean losesPower);
 
     void setPaused(int node, boolean paused);
 

@@ -21,11 +21,6 @@ public final class Samples {
         censored += unfinished;
     }
 
-    /** The number of finished measurements. */
-    public int count() {
-        return count;
-    }
-
     public long censored() {
         return censored;
     }

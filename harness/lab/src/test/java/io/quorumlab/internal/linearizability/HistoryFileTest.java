@@ -1,5 +1,6 @@
 package io.quorumlab.internal.linearizability;
 
+import static io.quorumlab.internal.linearizability.HistoryCall.Moment.UNTIMED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.tuple;
@@ -174,7 +175,7 @@ class HistoryFileTest {
     void refusesOtherEncodings(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("history.edn"), MAPS, StandardCharsets.UTF_16);
         assertThatExceptionOfType(MalformedHistoryException.class)
-                .isThrownBy(() -> HistoryFile.read(file, null))
+                .isThrownBy(() -> HistoryFile.read(file, null, null))
                 .withMessageContaining("UTF-8");
     }
 
@@ -182,6 +183,7 @@ class HistoryFileTest {
     void bytesThatAreNotUtf8MatterOnlyInKeysAndValues() throws IOException {
         byte[] smiley = (STORED_LOG + "\u00a9c").getBytes(StandardCharsets.ISO_8859_1);
         assertThat(HistoryFile.read(new ByteArrayInputStream(smiley), null, null)
+                        .calls()
                         .size())
                 .isEqualTo(3);
 
@@ -251,7 +253,7 @@ class HistoryFileTest {
     void anyTextReadsBack() throws IOException {
         String text = "\"\\ \t\r\n;]} \u00e9\u0001\uD83D\uDE00";
         History.Recorder recorder = new History.Recorder();
-        recorder.invoke(1, text, new Operation.Put(text));
+        recorder.invoke(1, text, new Operation.Put(text), UNTIMED);
         assertThat(read(write(recorder.history())).calls())
                 .extracting(HistoryCall::key, HistoryCall::operation)
                 .containsExactly(tuple(text, new Operation.Put(text)));

@@ -1,5 +1,6 @@
 package io.quorumlab.internal.linearizability;
 
+import static io.quorumlab.internal.linearizability.HistoryCall.Moment.UNTIMED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -63,7 +64,7 @@ class LinearizabilityTest {
     @Test
     void aTimedOutWriteMayTakeEffectLongAfterwards() {
         run(new Put("4"), OperationResult.DONE);
-        recorder.invoke(1, "k", new Put("0"));
+        recorder.invoke(1, "k", new Put("0"), UNTIMED);
         read("4");
         assertLinearizable();
         read("0");
@@ -74,7 +75,7 @@ class LinearizabilityTest {
 
     @Test
     void aFailedWriteMustNotBeSeen() {
-        recorder.fail(recorder.invoke(1, "k", new Put("a")));
+        recorder.fail(recorder.invoke(1, "k", new Put("a"), UNTIMED), UNTIMED);
         read("a");
         assertThat(violation().explanation()).contains("put \"a\" failed", "get returned \"a\"");
     }
@@ -82,7 +83,7 @@ class LinearizabilityTest {
     @Test
     void aRefusalIsAnObservation() {
         run(new Put("a"), OperationResult.DONE);
-        recorder.fail(recorder.invoke(1, "k", new CompareAndSet("a", "b")));
+        recorder.fail(recorder.invoke(1, "k", new CompareAndSet("a", "b"), UNTIMED), UNTIMED);
         assertLinearizable();
         run(new CompareAndSet("a", "b"), OperationResult.REFUSED);
         assertThat(violation().explanation()).contains("was refused");
@@ -91,7 +92,7 @@ class LinearizabilityTest {
     @Test
     void aWriteThatNobodyReadsCanExplainARefusal() {
         run(new Put("a"), OperationResult.DONE);
-        recorder.invoke(1, "k", new Append("x"));
+        recorder.invoke(1, "k", new Append("x"), UNTIMED);
         run(new CompareAndSet("a", "b"), OperationResult.REFUSED);
         assertLinearizable();
         read("a");
@@ -100,7 +101,7 @@ class LinearizabilityTest {
 
     @Test
     void anAppendTakesEffectOnce() {
-        recorder.invoke(1, "k", new Append("x"));
+        recorder.invoke(1, "k", new Append("x"), UNTIMED);
         read("x");
         assertLinearizable();
         read("xx");
@@ -116,7 +117,7 @@ class LinearizabilityTest {
 
     @Test
     void keysAreIndependent() {
-        recorder.ok(recorder.invoke(1, "other", new Put("a")), OperationResult.DONE);
+        recorder.ok(recorder.invoke(1, "other", new Put("a"), UNTIMED), OperationResult.DONE, UNTIMED);
         read(null);
         assertLinearizable();
     }
@@ -157,7 +158,8 @@ class LinearizabilityTest {
     @Test
     void aLongHistoryTakesStepsInProportion() {
         History history = new Traffic(50_000, 1, true, 64, true, 0.01, 0, false).history(1);
-        assertThat(Linearizability.check(history, Budget.of(200L * history.size(), 32 << 20)))
+        assertThat(Linearizability.check(
+                        history, Budget.of(200L * history.calls().size(), 32 << 20)))
                 .isInstanceOf(Verdict.Linearizable.class);
     }
 
@@ -181,10 +183,10 @@ class LinearizabilityTest {
 
     @Test
     void theRecorderRefusesAnswersThatCannotBe() {
-        int put = recorder.invoke(1, "k", new Put("a"));
-        assertThatIllegalArgumentException().isThrownBy(() -> recorder.ok(put, OperationResult.REFUSED));
-        recorder.ok(put, OperationResult.DONE);
-        assertThatIllegalStateException().isThrownBy(() -> recorder.fail(put));
+        int put = recorder.invoke(1, "k", new Put("a"), UNTIMED);
+        assertThatIllegalArgumentException().isThrownBy(() -> recorder.ok(put, OperationResult.REFUSED, UNTIMED));
+        recorder.ok(put, OperationResult.DONE, UNTIMED);
+        assertThatIllegalStateException().isThrownBy(() -> recorder.fail(put, UNTIMED));
     }
 
     private static void assertUnknown(History history, Budget budget, String limit) {
@@ -195,7 +197,7 @@ class LinearizabilityTest {
     }
 
     private void run(Operation operation, OperationResult result) {
-        recorder.ok(recorder.invoke(0, "k", operation), result);
+        recorder.ok(recorder.invoke(0, "k", operation, UNTIMED), result, UNTIMED);
     }
 
     private void read(String value) {

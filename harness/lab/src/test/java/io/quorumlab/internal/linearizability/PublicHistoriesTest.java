@@ -21,7 +21,7 @@ class PublicHistoriesTest {
         for (String row : rows.subList(1, rows.size())) {
             String[] cells = row.split("\t", -1);
             Model model = Model.valueOf(cells[1].toUpperCase(Locale.ROOT));
-            History history = HistoryFile.read(folder.resolve(cells[0]), null);
+            History history = HistoryFile.read(folder.resolve(cells[0]), null, null);
             assertThat(history.initialValue()).as(cells[0]).isEqualTo(model == Model.KV ? "" : null);
             Verdict verdict = Linearizability.check(history, Budget.DEFAULT);
             assertThat(verdict)

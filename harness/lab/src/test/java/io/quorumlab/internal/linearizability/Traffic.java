@@ -1,5 +1,7 @@
 package io.quorumlab.internal.linearizability;
 
+import static io.quorumlab.internal.linearizability.HistoryCall.Moment.UNTIMED;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -136,7 +138,7 @@ record Traffic(
                 known.put(request.key, put.value());
             }
             if (request.result == OperationResult.FAILED) {
-                recorder.fail(request.id);
+                recorder.fail(request.id, UNTIMED);
             } else {
                 recorder.ok(request.id, request.result, 1000L * invoked);
             }

@@ -120,4 +120,13 @@ final class Bench {
     static LogOp put(long index, int payloadBytes) {
         return new LogOp.Put(index, Entry.commands(1, noise(index, payloadBytes)));
     }
+
+    /** The total length of the files. */
+    long usedBytes() throws IOException {
+        long bytes = 0;
+        for (String name : disk.folder().list()) {
+            bytes += disk.folder().open(name).size();
+        }
+        return bytes;
+    }
 }

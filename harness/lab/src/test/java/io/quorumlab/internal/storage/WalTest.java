@@ -234,7 +234,7 @@ class WalTest {
             if (index % 20 == 10) {
                 bench.commit(wal, new LogOp.Adopt(new Snapshot(index - 3, 1)));
             }
-            assertThat(bench.machine.usedBytes()).isLessThanOrEqualTo(4 * SEGMENT + 4 * BLOCK);
+            assertThat(bench.usedBytes()).isLessThanOrEqualTo(4 * SEGMENT + 4 * BLOCK);
         }
         Recovered recovered = bench.recover(SEGMENT);
         assertThat(recovered.hardState().asUtf8()).isEqualTo("vote");

@@ -59,7 +59,7 @@ class SpikeTest {
         assertThat(recovery("rate: 100", 30).values()[0]).isBetween(2000.0, 4000.0);
 
         Samples never = recovery("rate: 900", 3);
-        assertThat(never.count()).isZero();
+        assertThat(never.values()).isEmpty();
         assertThat(never.censored()).isEqualTo(1);
     }
 

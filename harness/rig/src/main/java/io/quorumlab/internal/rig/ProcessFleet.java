@@ -132,10 +132,7 @@ final class ProcessFleet implements Machine.Fleet {
         return spec.toBuilder()
                 .faults(List.of())
                 .network(NetworkSpec.DEFAULT)
-                .workload(spec.workload().toBuilder()
-                        .beside(Nodes.NONE)
-                        .application(KvApplication.NAME)
-                        .build())
+                .workload(spec.workload().withBeside(Nodes.NONE).withApplication(KvApplication.NAME))
                 .build();
     }
 }

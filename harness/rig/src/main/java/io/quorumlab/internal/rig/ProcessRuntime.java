@@ -14,16 +14,9 @@ import io.quorumlab.internal.trial.run.TrialRuntime;
 public final class ProcessRuntime implements TrialRuntime {
     private final ClassArchives archives = new ClassArchives();
 
-    public ProcessRuntime() {}
-
     @Override
     public String name() {
         return "processes";
-    }
-
-    @Override
-    public boolean isVirtual() {
-        return false;
     }
 
     @Override

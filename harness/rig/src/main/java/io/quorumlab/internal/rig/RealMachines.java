@@ -85,7 +85,8 @@ final class RealMachines implements Machines {
 
     private Trial runTrial() throws IOException {
         try {
-            buildMachines();
+            // Built ahead of the trial, also for the nodes that it will add: building one would hold up the others.
+            Nodes.forEach(plan.spec().everyNode(), this::machine);
             Trial trial = guard.begin(plan, this);
             guard.finished().get();
             return trial;
@@ -116,13 +117,10 @@ final class RealMachines implements Machines {
     }
 
     @Override
-    public void crash(int node) {
-        stop(node, true);
-    }
-
-    @Override
-    public void kill(int node) {
-        stop(node, false);
+    public void stop(int node, boolean losesPower) {
+        CompletableFuture<?> networkKnows =
+                CompletableFuture.runAsync(() -> proxy.stopping(node, losesPower), proxy.loop()::execute);
+        machine(node).stop(losesPower, networkKnows);
     }
 
     @Override
@@ -173,11 +171,6 @@ final class RealMachines implements Machines {
         return (node, request) -> trialLoop.execute(() -> links.send(node, request));
     }
 
-    /** Ahead of the trial, also for the nodes that it will add: building one would hold up the others. */
-    private void buildMachines() {
-        Nodes.forEach(plan.spec().everyNode(), this::machine);
-    }
-
     private static int listen(Vertx proxyVertx, FaultProxy proxy) {
         return await(proxyVertx
                         .createNetServer(new NetServerOptions().setTcpNoDelay(true))
@@ -193,13 +186,6 @@ final class RealMachines implements Machines {
             guard.startClock();
         }
         return CompletableFuture.anyOf(guard.started(), guard.finished());
-    }
-
-    private void stop(int node, boolean losesPower) {
-        machine(node)
-                .stop(
-                        losesPower,
-                        CompletableFuture.runAsync(() -> proxy.stopping(node, losesPower), proxy.loop()::execute));
     }
 
     private Machine machine(int node) {

@@ -49,11 +49,6 @@ public final class RemoteRuntime implements TrialRuntime {
         return "remote";
     }
 
-    @Override
-    public boolean isVirtual() {
-        return false;
-    }
-
     /** The cluster is somebody's, and gets no load that they didn't ask for. */
     @Override
     public boolean needsWarmUp() {

@@ -40,8 +40,6 @@ public final class VertxRuntime implements TrialRuntime {
 
     private static final Set<String> WARMED = ConcurrentHashMap.newKeySet();
 
-    public VertxRuntime() {}
-
     /** The median time of a small write and its sync, into a pre-zeroed file where trials keep theirs. Blocks. */
     public static long measureSyncNanos() {
         long[] nanos = new long[SYNC_SAMPLES];
@@ -68,11 +66,6 @@ public final class VertxRuntime implements TrialRuntime {
     @Override
     public String name() {
         return "vertx";
-    }
-
-    @Override
-    public boolean isVirtual() {
-        return false;
     }
 
     @Override

@@ -3,9 +3,6 @@ package io.quorumlab.testkit.plant;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorumlab.internal.check.Violation;
-import io.quorumlab.internal.config.Catalog;
-import io.quorumlab.internal.config.Documents;
-import io.quorumlab.internal.config.Place;
 import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.internal.node.ForwardingServer;
 import io.quorumlab.internal.node.Node;
@@ -119,9 +116,8 @@ public final class PlantedBug {
         String file = FailureFile.of(shrunk).text();
         assertThat(shrunk.faults()).as("faults in%n%s", file).isLessThanOrEqualTo(Shrinker.READABLE_FAULTS);
 
-        Catalog catalog = new Catalog(List.of(space.protocol()), List.of(space.application()));
-        TrialPlan replay =
-                FailureFile.read(Documents.parse(file, Place.of(name)), catalog).plan();
+        TrialPlan replay = FailureFile.parse(file, name, space.protocol(), space.application())
+                .plan();
         assertThat(space.simulator().run(replay.withTrace()).violation())
                 .as("the replay of%n%s", file)
                 .isEqualTo(shrunk.violation());

@@ -18,18 +18,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Refuses what a protocol's capabilities, link model or own validation rule out, at the line that asks for it. */
-final class ProtocolFit {
-    private final Protocol<?> protocol;
-    private final TrialSpec spec;
-    private final Mapping document;
-    private final List<Value> steps;
-
-    ProtocolFit(Protocol<?> protocol, TrialSpec spec, Mapping document) {
-        this.protocol = protocol;
-        this.spec = spec;
-        this.document = document;
-        this.steps = document.get("faults", Value::items, List.of());
-    }
+record ProtocolFit(Protocol<?> protocol, TrialSpec spec, Mapping document, List<Value> steps) {
 
     void check() {
         checkReads();

@@ -60,13 +60,14 @@ public final class SpecReader {
         ValueFormat<Options> options = new ValueFormat<>(
                 value -> NodeKeys.options(value.mapping(), protocol, catalog), unwritten -> Scalar.NONE);
         TrialSpec spec = TrialKeys.declare(new Keys<>(document, TrialSpec.DEFAULT), catalog, options);
-        checkLoad(spec, document);
-        new ProtocolFit(protocol, spec, document).check();
+        List<Value> steps = document.get("faults", Value::items, List.of());
+        checkLoad(spec, document.section("workload"));
+        checkSpikes(spec, steps);
+        new ProtocolFit(protocol, spec, document, steps).check();
         return spec;
     }
 
-    private static void checkLoad(TrialSpec spec, Mapping document) {
-        Mapping workload = document.section("workload");
+    private static void checkLoad(TrialSpec spec, Mapping workload) {
         if (spec.workload().valueBytes() >= spec.limits().commandBytes()) {
             throw workload.placeOf("value-size")
                     .mistake(
@@ -81,7 +82,6 @@ public final class SpecReader {
                             "a trial would have more than the limit of " + TrialSize.MAX_OPERATIONS + " operations",
                             "Lower the rate or the duration.");
         }
-        checkSpikes(spec, document.get("faults", Value::items, List.of()));
     }
 
     /** The limits on load hold during spikes too. */

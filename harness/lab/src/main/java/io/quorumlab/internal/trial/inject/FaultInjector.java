@@ -45,7 +45,7 @@ public final class FaultInjector {
         this.failovers = failovers;
         this.stalls = stalls;
         this.announce = announce;
-        this.nodes = new NodeFaults(context, operator, new LinkFaults(context, this::apply));
+        this.nodes = new NodeFaults(context.cluster(), operator, new LinkFaults(context, this::apply));
     }
 
     public void start() {

@@ -5,7 +5,6 @@ import io.quorumlab.api.Nodes;
 import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.fault.NodeCondition;
 import io.quorumlab.internal.trial.ClusterState;
-import io.quorumlab.internal.trial.TrialContext;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.IntConsumer;
@@ -13,16 +12,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns faults on nodes into {@link FaultEffect}s. Each is empty if it would touch no node. */
-final class NodeFaults {
-    private final ClusterState cluster;
-    private final Operator operator;
-    private final LinkFaults links;
-
-    NodeFaults(TrialContext context, Operator operator, LinkFaults links) {
-        this.links = links;
-        this.cluster = context.cluster();
-        this.operator = operator;
-    }
+record NodeFaults(ClusterState cluster, Operator operator, LinkFaults links) {
 
     /** Passes on any fault that is not on nodes. */
     Optional<FaultEffect> resolve(Fault fault, Targets targets) {

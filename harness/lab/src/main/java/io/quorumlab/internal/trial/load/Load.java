@@ -48,7 +48,7 @@ public final class Load {
     private int longestCommandBytes;
     private boolean isProlonged;
 
-    /** Is current of each read and write of the workload. */
+    /** Is told of each read and write of the workload. */
     public interface Observer {
         void sent(boolean isWrite);
 

@@ -15,7 +15,9 @@ public interface TrialRuntime {
     }
 
     /** Whether its time is virtual, so that trials may run in parallel and repeat exactly. */
-    boolean isVirtual();
+    default boolean isVirtual() {
+        return false;
+    }
 
     /** Whether its nodes run in real time on this JVM's code, so that the first trial would pay for compiling it. */
     default boolean needsWarmUp() {
