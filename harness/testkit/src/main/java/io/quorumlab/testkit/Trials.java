@@ -2,7 +2,6 @@ package io.quorumlab.testkit;
 
 import io.quorumlab.api.ReadMode;
 import io.quorumlab.internal.check.Violation;
-import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.internal.search.FailureFile;
 import io.quorumlab.internal.search.Story;
 import io.quorumlab.internal.sim.Simulator;
@@ -35,7 +34,7 @@ final class Trials {
     }
 
     static TrialPlan plan(Protocol<?> protocol, TrialSpecBuilder spec, long seed) {
-        return new TrialPlan(protocol, new KvApplication(), spec.build(), seed, false);
+        return TrialPlan.of(protocol, spec.build(), seed);
     }
 
     /** Runs any trial in the simulator, and fails with its file and story unless every check passes. */

@@ -42,8 +42,7 @@ class EventStreamTest {
         TrialPlan plan = TrialPlan.of(protocol, SpecReader.parse(STORM, protocol), 1);
         UnaryOperator<NodeObserver> throughStream = observer ->
                 new EventWriter(new EventReader(protocol.codec(), plan.spec().founding(), observer)::play);
-        SimMachines machines = new SimMachines(
-                plan.spec(), new Rng(1).fork("machines", 0), UnaryOperator.identity(), Simulator.ClientDecorator.NONE);
+        SimMachines machines = new SimMachines(plan.spec(), new Rng(1).fork("machines", 0), new Simulator());
         Trial trial = new Trial(plan, machines, true, throughStream, machines::halt);
 
         trial.start();

@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 
 /** Three simulated nodes, led by n1, whose folders a test may copy and overwrite as no trial would. */
 final class OperatedCluster {
@@ -51,8 +50,7 @@ final class OperatedCluster {
     OperatedCluster(Protocol<?> protocol, long seed) {
         String spec = "{nodes: 3, leader: n1, disk: {sync: 1ms}, limits: {segment-size: 256KiB}}";
         plan = TrialPlan.of(protocol, SpecReader.parse(spec, protocol), seed);
-        machines =
-                new SimMachines(plan.spec(), new Rng(seed), UnaryOperator.identity(), Simulator.ClientDecorator.NONE);
+        machines = new SimMachines(plan.spec(), new Rng(seed), new Simulator());
         start(1, 2, 3);
         client = new Client(
                 machines.scheduler(),

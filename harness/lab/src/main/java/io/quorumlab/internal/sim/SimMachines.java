@@ -7,7 +7,6 @@ import io.quorumlab.internal.client.ClientLinks;
 import io.quorumlab.internal.fault.Conditions;
 import io.quorumlab.internal.fault.LinkCondition;
 import io.quorumlab.internal.fault.NodeCondition;
-import io.quorumlab.internal.node.NodeServer;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.trial.Boot;
 import io.quorumlab.internal.trial.Machines;
@@ -17,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
 
 /** The {@link Kernel} as a trial sees it: a machine for each node, and nodes that redial whenever their links allow. */
 final class SimMachines implements Machines {
@@ -27,20 +25,17 @@ final class SimMachines implements Machines {
 
     private final TrialSpec spec;
     private final Rng random;
-    private final UnaryOperator<NodeServer> decorate;
-    private final Simulator.ClientDecorator decorateClient;
+    private final Simulator simulator;
     private final Map<Integer, SimMachine> machines = new HashMap<>();
     private final List<SimClientLinks> clients = new ArrayList<>();
     private final Conditions conditions = new Conditions();
     private boolean isStopped;
 
-    SimMachines(
-            TrialSpec spec, Rng random, UnaryOperator<NodeServer> decorate, Simulator.ClientDecorator decorateClient) {
+    SimMachines(TrialSpec spec, Rng random, Simulator simulator) {
         this.kernel = new Kernel(new TimeScheduler(), spec.timing(), spec.network(), random.fork("network", 0));
         this.spec = spec;
         this.random = random;
-        this.decorate = decorate;
-        this.decorateClient = decorateClient;
+        this.simulator = simulator;
     }
 
     /** Runs until {@link #halt}. */
@@ -61,7 +56,7 @@ final class SimMachines implements Machines {
     @Override
     public void start(Boot boot) {
         int node = boot.node();
-        kernel.start(node, machine(node), host -> decorate.apply(boot.recover(host)));
+        kernel.start(node, machine(node), host -> simulator.decorate().apply(boot.recover(host)));
         Nodes.forEach(kernel.running(), peer -> kernel.network.dial(node, peer));
         clients.forEach(client -> client.onRepair(node));
     }
@@ -132,7 +127,7 @@ final class SimMachines implements Machines {
 
     @Override
     public ClientLinks connectClient(int beside, ClientLinks.Inbox inbox) {
-        return decorateClient.connect(kernel.events, decorated -> newLinks(beside, decorated), inbox);
+        return simulator.decorateClient().connect(kernel.events, decorated -> newLinks(beside, decorated), inbox);
     }
 
     private ClientLinks newLinks(int beside, ClientLinks.Inbox inbox) {

@@ -46,8 +46,7 @@ public record Simulator(UnaryOperator<NodeServer> decorate, ClientDecorator deco
 
     @Override
     public TrialResult run(TrialPlan plan) {
-        SimMachines machines =
-                new SimMachines(plan.spec(), new Rng(plan.seed()).fork("machines", 0), decorate, decorateClient);
+        SimMachines machines = new SimMachines(plan.spec(), new Rng(plan.seed()).fork("machines", 0), this);
         Trial trial = new Trial(plan, machines, true, UnaryOperator.identity(), machines::halt);
         try {
             trial.start();

@@ -1,6 +1,6 @@
 package io.quorumlab.internal.trial;
 
-import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.spi.Application;
 import io.quorumlab.spi.Metric;
@@ -14,14 +14,10 @@ import java.util.stream.Stream;
  * @param traced whether to keep every event; tracing doesn't change what happens
  */
 public record TrialPlan(Protocol<?> protocol, Application application, TrialSpec spec, long seed, boolean traced) {
-    private static final class ClassPath {
-        static final Catalog CATALOG = Catalog.discover(TrialPlan.class.getClassLoader());
-    }
 
-    /** An untraced trial of the application that the workload names, which must be on the class path. */
+    /** An untraced trial of the key-value store. */
     public static TrialPlan of(Protocol<?> protocol, TrialSpec spec, long seed) {
-        return new TrialPlan(
-                protocol, ClassPath.CATALOG.application(spec.workload().application()), spec, seed, false);
+        return new TrialPlan(protocol, new KvApplication(), spec, seed, false);
     }
 
     /** The metrics that its protocol and its application add to the built-in ones. */

@@ -2,7 +2,6 @@ package io.quorumlab.internal.rig;
 
 import io.quorumlab.api.Bytes;
 import io.quorumlab.internal.host.Folder;
-import io.quorumlab.internal.kv.KvApplication;
 import io.quorumlab.internal.spec.NetworkSpec;
 import io.quorumlab.internal.spec.TrialSpec;
 import io.quorumlab.internal.spec.WorkloadSpec;
@@ -80,7 +79,7 @@ public final class VertxRuntime implements TrialRuntime {
     public TrialResult run(TrialPlan plan) {
         validate(plan.spec());
         if (WARMED.add(plan.protocol().name())) {
-            execute(new TrialPlan(plan.protocol(), new KvApplication(), WARM_UP, 0, false));
+            execute(TrialPlan.of(plan.protocol(), WARM_UP, 0));
         }
         return execute(plan).result();
     }
