@@ -298,13 +298,17 @@ final class Leader implements Role {
         return rounds.hasHeardFrom(quorum(), timing.electionMaxNanos());
     }
 
-    /** A young leadership has no such evidence, unless it renews one that had. */
+    /**
+     * Whether a quorum has replied within the lowest election timeout, and so would refuse a rival. A leader that has led
+     * for less than that can't know, unless its ballot renews one that had such a quorum. Without this check two leaders
+     * would outbid each other for ever.
+     */
     private boolean hasLoyalQuorum() {
         return server.loyalty
                 && server.isVoter()
                 && !transfer.isUnderWay()
                 && (isEstablished() || phase1.isRenewal())
-                && rounds.hasHeardFrom(quorum(), timing.electionMinNanos());
+                && rounds.hasRepliesFrom(quorum(), timing.electionMinNanos());
     }
 
     /** Answering every rival at once would be a duel without back-off. */

@@ -63,9 +63,10 @@ final class Learner {
     /** Some peer other than a leader has learned through this slot. */
     void onPeerAhead(int peer, long through) {
         // Switching between live sources would restart a long snapshot transfer for ever.
+        long nanos = context.settings().timing().electionMaxNanos();
         boolean free = source == Nodes.NONE
                 || source == peer
-                || context.now() - sourceHeardAt > context.settings().timing().electionMaxNanos();
+                || (context.now() - sourceHeardAt > nanos && !context.wasInTransit(source, nanos));
         if (free && through > context.commitIndex()) {
             fetchFrom(peer, through);
         }

@@ -49,7 +49,7 @@ final class Pipeline {
 
     /** Whether the peer has answered that recently, be it with a refusal. */
     boolean wasHeardWithin(long nanos) {
-        return (heard && context.now() - heardAt < nanos) || context.wasInTransit(peer, nanos);
+        return heard && context.now() - heardAt < nanos;
     }
 
     /** Starts again from the first open slot. */

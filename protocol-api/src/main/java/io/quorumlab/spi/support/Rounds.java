@@ -106,15 +106,25 @@ public final class Rounds {
      * transit. True until this leadership is that old.
      */
     public boolean hasHeardFrom(Quorum quorum, long nanos) {
+        long peers = context.connectedPeers();
+        long inTransit = 0;
+        for (int peer = Nodes.first(peers); peer != Nodes.NONE; peer = Nodes.next(peers, peer)) {
+            inTransit |= context.wasInTransit(peer, nanos) ? Nodes.of(peer) : 0;
+        }
+        return context.now() - since < nanos || quorum.isMetBy(repliedWithin(nanos) | inTransit);
+    }
+
+    /** As {@link #hasHeardFrom}, but by replies alone. A peer whose link is only busy may follow another leader. */
+    public boolean hasRepliesFrom(Quorum quorum, long nanos) {
+        return context.now() - since < nanos || quorum.isMetBy(repliedWithin(nanos));
+    }
+
+    private long repliedWithin(long nanos) {
         long now = context.now();
         long recent = Nodes.of(context.self());
         for (int peer = Nodes.first(heard); peer != Nodes.NONE; peer = Nodes.next(heard, peer)) {
             recent |= now - heardAt[peer] < nanos ? Nodes.of(peer) : 0;
         }
-        long silent = context.connectedPeers() & ~recent;
-        for (int peer = Nodes.first(silent); peer != Nodes.NONE; peer = Nodes.next(silent, peer)) {
-            recent |= context.wasInTransit(peer, nanos) ? Nodes.of(peer) : 0;
-        }
-        return now - since < nanos || quorum.isMetBy(recent);
+        return recent;
     }
 }

@@ -1,12 +1,12 @@
 package io.quorumlab.internal.search;
 
-import io.quorumlab.internal.config.Setting;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorumlab.api.ReadMode;
 import io.quorumlab.internal.config.Catalog;
 import io.quorumlab.internal.config.Documents;
 import io.quorumlab.internal.config.Place;
+import io.quorumlab.internal.config.Setting;
 import io.quorumlab.internal.fault.Fault;
 import io.quorumlab.internal.fault.FaultStep;
 import io.quorumlab.internal.fault.LinkCondition;
@@ -87,7 +87,9 @@ class TrialGeneratorTest {
     @Test
     void pinnedTimeoutsHoldInEveryTrial() {
         SearchSpace space = Overrides.apply(
-                List.of(Setting.parse("timing.election=30ms..60ms")), protocols().get(0), CATALOG);
+                List.of(Setting.parse("timing.election=30ms..60ms")),
+                protocols().get(0),
+                CATALOG);
         TrialGenerator generator = TrialGenerator.probing(space);
 
         assertThat(LongStream.range(0, 100).mapToObj(generator::configuration))

@@ -118,6 +118,20 @@ class BottleneckTest {
     }
 
     @Test
+    void aTinySnapshotOnASlowDiskIsNoLoopEither() {
+        TrialResult result = run("""
+                duration: 1s
+                ending: recover
+                disk: {sync: 20ms}
+                snapshot: {every: 2, bytes: 200, chunk: 64}
+                workload: {rate: 190, keys: 1, value-size: 8}
+                faults: [{at: 0.5s, add-learner: [n4, n5]}]
+                """);
+
+        assertThat(result.marks()).containsKey("snapshot-installed");
+    }
+
+    @Test
     void aLongRetryTimeDoesNotDelayTheFailoverAfterAKill() {
         TrialResult result = run("""
                 duration: 4s

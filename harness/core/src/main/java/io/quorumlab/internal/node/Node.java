@@ -89,7 +89,12 @@ public final class Node<M> implements NodeServer {
         this.node = node;
         this.witness = witness;
         this.codec = protocol.codec();
-        this.outbox = new Outbox<>(node.config().self(), codec, node.peers(), node.log(), new Repeats(node.transit(), protocol.weakestLink()));
+        this.outbox = new Outbox<>(
+                node.config().self(),
+                codec,
+                node.peers(),
+                node.log(),
+                new Repeats(node.transit(), protocol.weakestLink()));
         this.reads = new Reads(node);
         this.snapshots = new Snapshots(node, store, recovered, new SnapshotLoans(node, this::replicatedThrough));
         this.fetcher = new SnapshotFetcher(node, store, this::offer);

@@ -21,6 +21,9 @@ final class SnapshotLoans {
      */
     private static final int SNAPSHOT_SIZES = 2;
 
+    /** However small a snapshot is, its transfer takes a few round trips and syncs, and writes go on meanwhile. */
+    private static final long LEAST_BYTES = 1 << 20;
+
     /** What an entry takes in memory beyond its payload. */
     private static final int ENTRY_OVERHEAD_BYTES = 64;
 
@@ -41,7 +44,12 @@ final class SnapshotLoans {
     /** Call before the file is read, since a compaction may come first. */
     void lend(int peer, Snapshot snapshot) {
         Loan earlier = loans.get(peer);
-        loans.put(peer, new Loan(snapshot, earlier == null ? 0 : earlier.totalBytes(), node.host().now()));
+        loans.put(
+                peer,
+                new Loan(
+                        snapshot,
+                        earlier == null ? 0 : earlier.totalBytes(),
+                        node.host().now()));
     }
 
     void setSize(int peer, long totalBytes) {
@@ -80,7 +88,7 @@ final class SnapshotLoans {
             long bytes = log.payloadBytesAfter(needed) + (log.lastIndex() - needed) * ENTRY_OVERHEAD_BYTES;
             boolean isKept = needed >= log.baseIndex()
                     && needed < usualStart
-                    && bytes < usualBytes + SNAPSHOT_SIZES * loan.totalBytes()
+                    && bytes < Math.max(LEAST_BYTES, usualBytes + SNAPSHOT_SIZES * loan.totalBytes())
                     && node.heap().holdsLog(bytes)
                     && (isCopying(peer) || isFollowing(peer));
             if (isKept) {

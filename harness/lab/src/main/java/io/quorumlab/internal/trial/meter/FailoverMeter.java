@@ -63,10 +63,12 @@ public final class FailoverMeter {
         }
     }
 
+    /** A campaign that began before the fault can win, and then a later one is no detection of that fault. */
     void campaigning(int node) {
         if (failover != null
                 && context.clock().isRunning()
                 && failover.detectedAt == NOT_YET
+                && failover.ledAt == NOT_YET
                 && (node != failover.leader || isFit(node))) {
             failover.detectedAt = context.clock().now();
         }
