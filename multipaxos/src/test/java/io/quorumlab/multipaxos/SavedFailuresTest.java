@@ -14,4 +14,19 @@ class SavedFailuresTest {
     void aLostAnswerToAResentAcceptDoesNotHoldTheWindow() {
         SavedFailures.assertFixed(new MultiPaxos(), "failures/resent-accept-unanswered.yaml");
     }
+
+    @Test
+    void twoLeadersDoNotOutbidEachOtherWhileLongAcceptsAreInTransit() {
+        SavedFailures.assertFixed(new MultiPaxos(), "failures/busy-links-pass-for-loyalty.yaml");
+    }
+
+    @Test
+    void aLearnerKeepsItsSourceWhileALongAcceptArrives() {
+        SavedFailures.assertFixed(new MultiPaxos(), "failures/snapshot-source-flaps.yaml");
+    }
+
+    @Test
+    void aCampaignAfterTheWinIsNoDetection() {
+        SavedFailures.assertFixed(new MultiPaxos(), "failures/campaign-after-the-win.yaml");
+    }
 }
