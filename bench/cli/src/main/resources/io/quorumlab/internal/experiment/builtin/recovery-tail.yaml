@@ -2,8 +2,8 @@ name: recovery-tail
 title: Recovery against the uncommitted tail
 description: >-
   The leader dies with this many writes under way, each an entry of 1 KiB that every follower holds and none knows to
-  be committed. The new leader must settle them. Under every protocol it also gets the client's retries of them,
-  and recovery includes the wait for the first of those.
+  be committed. The new leader must settle them. Under every protocol it also gets the client's retry of one of
+  them, and recovery ends with the first command that it commits.
 headline: [failover_bytes, failover_election_bytes, failover_recovery_bytes, failover_election_ms, failover_recovery_ms]
 
 trials: 40
