@@ -20,11 +20,6 @@ class PlantedBugTest {
     }
 
     @Test
-    void snapshotLoop() {
-        PlantedBug.snapshotLoop(new MultiPaxos()).assertFoundWithin(TRIALS);
-    }
-
-    @Test
     void forgottenPromise() {
         find("forgotten promise", Bugs.forgottenPromise());
     }

@@ -60,6 +60,11 @@ final class Leader implements Role {
         heartbeatTimer.arm(context.settings().timing().heartbeatNanos());
         context.leading(server.term());
         replication.include(configuration.membership().members());
+        if (configuration.index() > context.commitIndex()) {
+            // A server that hears nothing campaigns, and followers that lack its removal would take up its term.
+            replication.include(
+                    log.configurationAt(configuration.index() - 1).membership().members());
+        }
         append(Entry.noop(server.term()));
     }
 
