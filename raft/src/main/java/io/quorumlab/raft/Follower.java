@@ -20,6 +20,7 @@ final class Follower implements Role {
     private final Log log;
     private int leader = Nodes.NONE;
     private long heardAtNanos;
+    private long leaderCommitIndex;
 
     /** The answer to all that this turn has appended. */
     private @Nullable Appended unsent;
@@ -77,7 +78,13 @@ final class Follower implements Role {
         }
     }
 
+    /** Whether it lacks entries that a live leader has committed, which may have changed the membership. */
+    boolean isCatchingUp() {
+        return hasLiveLeader() && leaderCommitIndex > context.commitIndex();
+    }
+
     private void onAppendEntries(AppendEntries append) {
+        leaderCommitIndex = Math.max(leaderCommitIndex, append.commitIndex());
         // What has been compacted is committed and needs no check, so the check moves up to the log's base.
         int compacted = (int) Math.min(
                 Math.max(0, log.baseIndex() - append.prevIndex()),
@@ -144,6 +151,7 @@ final class Follower implements Role {
     }
 
     private void onOfferSnapshot(OfferSnapshot offer) {
+        leaderCommitIndex = Math.max(leaderCommitIndex, offer.baseIndex());
         boolean needed = !holds(offer.baseIndex(), offer.baseTerm());
         if (needed) {
             context.fetchSnapshot(leader);

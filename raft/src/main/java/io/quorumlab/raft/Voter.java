@@ -70,7 +70,9 @@ final class Voter {
         }
         // An outsider that could win may be a new voter whose promotion hasn't arrived here.
         boolean isOutsider = !server.configuration().membership().isVoter(candidate);
-        if (isOutsider && (server.role().hasLiveLeader() || !upToDate)) {
+        // A follower that is catching up can't tell who has been removed, and its leader may need it to commit.
+        boolean isCatchingUp = server.role() instanceof Follower follower && follower.isCatchingUp();
+        if (isCatchingUp || (isOutsider && (server.role().hasLiveLeader() || !upToDate))) {
             context.mark("outsider-disregarded");
             return true;
         }

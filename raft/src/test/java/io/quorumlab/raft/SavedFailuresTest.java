@@ -9,4 +9,9 @@ class SavedFailuresTest {
     void aNewLeaderKeepsAServerQuietUntilItsRemovalCommits() {
         SavedFailures.assertFixed(new Raft(), "failures/removed-server-deposes.yaml");
     }
+
+    @Test
+    void aFollowerThatIsCatchingUpDisregardsCandidates() {
+        SavedFailures.assertFixed(new Raft(), "failures/laggard-heeds-removed-server.yaml");
+    }
 }

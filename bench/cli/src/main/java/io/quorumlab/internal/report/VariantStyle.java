@@ -18,7 +18,7 @@ public record VariantStyle(String label, int protocolIndex, int variantIndex) {
             "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#882255", "#999933",
             "#332288");
 
-    /** @param peers the rows among which it stands */
+    /** The style of a row that is drawn among {@code peers}. */
     public static VariantStyle of(Row row, List<Row> peers, Results results) {
         List<String> names =
                 results.protocols().stream().map(ProtocolInfo::name).toList();
