@@ -33,7 +33,8 @@
  *   <li>Requests and replies are separate messages, so a reply names the index that it is about.
  *   <li>Snapshots are pulled: the leader offers one, and the follower has its node fetch it.
  *   <li>Section 6 has a server with a live leader disregard every vote request. Here it disregards those from outside
- *       its membership and refuses pre-votes, so with pre-vote off, members elect exactly as in Figure 2.
+ *       its membership, and all while it is catching up, and refuses pre-votes. So with pre-vote off, members that are
+ *       up to date elect exactly as in Figure 2.
  *   <li>A server stands in a term above any whose vote requests it has disregarded.
  *   <li>A higher term in the reply of a server that is no member deposes nobody.
  *   <li>A server with no vote stands when its fresher log is in a candidate's way, and hands over if it wins.

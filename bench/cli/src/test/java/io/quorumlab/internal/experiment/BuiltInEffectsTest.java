@@ -65,26 +65,27 @@ class BuiltInEffectsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            read-modes | workload.read-mode=log        | multipaxos | READ_MS | 25 | 26
-            read-modes | workload.read-mode=read-index | zab        | READ_MS | 20 | 20.5
-            read-modes | workload.read-mode=lease      | raft       | READ_MS | 0  | 0.1
-            geography-region-loss | case=Hyderabad lost | zab | COMMIT_MS | 58 | 65
-            overload | faults.0.spike=10 | raft | SPIKE_RECOVERY_MS | 3000 | 4500
-            needless-pauses    | case=leader 200 ms | raft | LEADER_CHANGES | 0 | 0
-            needless-pauses    | case=leader 800 ms | raft | LEADER_CHANGES | 1 | 2
-            needless-slow-disk | case=all +1 s      | zab  | CAMPAIGNS      | 1 | 99
-            partition-rejoin | seed=1 | raft        | LEADER_CHANGES | 0 | 0
-            partition-rejoin | seed=1 | no pre-vote | LEADER_CHANGES | 1 | 2
-            partition-stranded-leader | seed=1 | raft            | GAP_MS | 300  | 2000
-            partition-stranded-leader | seed=1 | no check-quorum | GAP_MS | 3400 | 3600
-            recovery-lag  | case=1000 entries       | multipaxos | FAILOVER_ELECTION_BYTES | 128000 | 999999
-            recovery-lag  | case=1000 entries       | raft       | FAILOVER_ELECTION_BYTES | 1      | 1000
-            recovery-lag  | case=no lag             | raft       | FAILOVER_ELECTION_MS    | 10     | 12
-            recovery-tail | workload.outstanding=64 | multipaxos | FAILOVER_ELECTION_BYTES | 65536  | 999999
-            replace-dead-member | case=remove first | zab | GAP_MS | 0   | 150
-            replace-dead-member | case=add first    | zab | GAP_MS | 900 | 2000
+            read-modes | workload.read-mode=log        | multipaxos | read_ms | 25 | 26
+            read-modes | workload.read-mode=read-index | zab        | read_ms | 20 | 20.5
+            read-modes | workload.read-mode=lease      | raft       | read_ms | 0  | 0.1
+            geography-region-loss | case=Hyderabad lost | zab | commit_ms | 58 | 65
+            overload | faults.0.spike=10 | raft | spike_recovery_ms | 3000 | 4500
+            needless-pauses    | case=leader 200 ms | raft | leader_changes | 0 | 0
+            needless-pauses    | case=leader 800 ms | raft | leader_changes | 1 | 2
+            needless-slow-disk | case=all +1 s      | zab  | campaigns      | 1 | 99
+            partition-rejoin | seed=1 | raft        | leader_changes | 0 | 0
+            partition-rejoin | seed=1 | no pre-vote | leader_changes | 1 | 2
+            partition-stranded-leader | seed=1 | raft            | gap_ms | 300  | 2000
+            partition-stranded-leader | seed=1 | no check-quorum | gap_ms | 3400 | 3600
+            recovery-lag  | case=1000 entries       | multipaxos | failover_election_bytes | 128000 | 999999
+            recovery-lag  | case=1000 entries       | raft       | failover_election_bytes | 1      | 1000
+            recovery-lag  | case=no lag             | raft       | failover_election_ms    | 10     | 12
+            recovery-tail | workload.outstanding=64 | multipaxos | failover_election_bytes | 65536  | 999999
+            replace-dead-member | case=remove first | zab | gap_ms | 0   | 150
+            replace-dead-member | case=add first    | zab | gap_ms | 900 | 2000
             """)
-    void theEffectShows(String name, String setting, String whose, Metric metric, double least, double most) {
+    void theEffectShows(String name, String setting, String whose, String key, double least, double most) {
+        Metric metric = BuiltInsTest.metric(key);
         Cell cell = read(name, setting).cells().stream()
                 .filter(each -> whose.equals(Objects.requireNonNullElse(
                         each.key().variant(), each.key().protocol())))

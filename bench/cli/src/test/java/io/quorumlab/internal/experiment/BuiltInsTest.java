@@ -3,8 +3,11 @@ package io.quorumlab.internal.experiment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorumlab.internal.config.Catalog;
+import io.quorumlab.internal.stats.KnownMetrics;
+import io.quorumlab.spi.Metric;
 import io.quorumlab.spi.Protocol;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -41,5 +44,12 @@ class BuiltInsTest {
 
     static List<String> compared() {
         return BuiltIns.COMPARISON;
+    }
+
+    static Metric metric(String key) {
+        return KnownMetrics.with(Stream.empty()).stream()
+                .filter(metric -> metric.key().equals(key))
+                .findFirst()
+                .orElseThrow();
     }
 }

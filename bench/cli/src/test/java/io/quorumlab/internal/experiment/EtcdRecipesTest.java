@@ -23,20 +23,21 @@ class EtcdRecipesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            etcd       | resigns               | HANDOVER_MS           | 5     | 100
-            etcd       | dies                  | HANDOVER_MS           | 9900  | 15200
-            etcd       | dies, then a failover | HANDOVER_MS           | 18000 | 26000
-            kubernetes | dies, then a failover | HANDOVER_MS           | 13000 | 24000
-            zookeeper  | dies                  | WAKEUPS               | 1     | 1
-            kubernetes | dies                  | WAKEUPS               | 12    | 48
-            zookeeper  | pauses for 30 s       | OVERLAP_MS            | 14800 | 20100
-            kubernetes | pauses for 30 s       | STALE_WRITES_ACCEPTED | 1     | 1
-            etcd       | cut off               | OVERLAP_MS            | 0     | 0
-            zookeeper  | cut off, clock at 80% | OVERLAP_MS            | 0     | 0
-            etcd       | cut off, clock at 80% | OVERLAP_MS            | 2400  | 3750
-            etcd       | cut off, clock at 50% | STALE_WRITES_REFUSED  | 48    | 76
+            etcd       | resigns               | handover_ms           | 5     | 100
+            etcd       | dies                  | handover_ms           | 9900  | 15200
+            etcd       | dies, then a failover | handover_ms           | 18000 | 26000
+            kubernetes | dies, then a failover | handover_ms           | 13000 | 24000
+            zookeeper  | dies                  | wakeups               | 1     | 1
+            kubernetes | dies                  | wakeups               | 12    | 48
+            zookeeper  | pauses for 30 s       | overlap_ms            | 14800 | 20100
+            kubernetes | pauses for 30 s       | stale_writes_accepted | 1     | 1
+            etcd       | cut off               | overlap_ms            | 0     | 0
+            zookeeper  | cut off, clock at 80% | overlap_ms            | 0     | 0
+            etcd       | cut off, clock at 80% | overlap_ms            | 2400  | 3750
+            etcd       | cut off, clock at 50% | stale_writes_refused  | 48    | 76
             """)
-    void theEffectShows(String recipe, String name, Metric metric, double least, double most) {
+    void theEffectShows(String recipe, String name, String key, double least, double most) {
+        Metric metric = BuiltInsTest.metric(key);
         assertThat(cells("workload.options.recipe=" + recipe, "case=\"" + name + "\""))
                 .hasSizeGreaterThanOrEqualTo(3)
                 .allSatisfy(cell -> {
